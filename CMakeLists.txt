@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(oddnode VERSION 0.1.0 DESCRIPTION "Finds the odd node of a cluster and says why" LANGUAGES C CXX)
+
+option(ODDNODE_WERROR "Treat compiler warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+include(GNUInstallDirs)
+include(scripts/cmake/Toolchain.cmake)
+include(scripts/cmake/Layers.cmake)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Charts Svg)
+find_package(tl-expected REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
+
+oddnode_add_precompiled_headers()
+add_subdirectory(resources)
+add_subdirectory(models)
+add_subdirectory(parsers)
+add_subdirectory(widgets)
+add_subdirectory(app)
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

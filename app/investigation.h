@@ -1,0 +1,11 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+
+namespace oddnode {
+
+/// Loads a case's evidence as the window and every command do: cores through the helper, and the rules' watchlist.
+/// Null when cancelled.
+IncidentPtr loadEvidence(const Case& wanted, const Knowledge& knowledge, Progress& progress);
+
+} // namespace oddnode

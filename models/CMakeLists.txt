@@ -1,0 +1,5 @@
+oddnode_add_layer(domain models/domain LINKS oddnode_knowledge)
+oddnode_add_layer(analysis models/analysis USES domain LINKS PkgConfig::toml)
+oddnode_add_layer(case models/case USES domain LINKS PkgConfig::archive)
+oddnode_add_layer(report models/report GUI USES domain analysis)
+oddnode_add_layer(items models/items GUI USES domain analysis)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "models/domain/finding.h"
+
+namespace oddnode {
+
+/// The ranks of a hung job that are not waiting with the others.
+std::vector<Finding> stragglerFindings(const Incident& incident);
+
+} // namespace oddnode

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/domain/case.h"
+#include "models/domain/incident.h"
+#include "models/domain/job.h"
+
+namespace oddnode {
+
+/// Reads ELF files. Loading is handed one, because that is done in another process. Used from several threads at once.
+class CoreReader {
+public:
+    CoreReader() = default;
+    virtual ~CoreReader() = default;
+    Q_DISABLE_COPY_MOVE(CoreReader)
+
+    /// Fills in the core, stacks, facts, listings and problems of a document whose source is an uncompressed core.
+    virtual void readCore(Document& document, const SymbolSearch& search, Progress& progress) = 0;
+    /// Names the frames of a text's stacks that give only a module and an offset, where that module is at hand.
+    virtual void resolveFrames(Document& document, const SymbolSearch& search) = 0;
+};
+
+struct LoadOptions {
+    /// RE2 patterns for the lines to keep as sightings.
+    std::vector<std::string> watchlist;
+    /// Without one, each core is a problem.
+    CoreReader* cores = nullptr;
+};
+
+/// Reads a case's inputs, with its edits, symbol search and clocks. What cannot be read becomes a problem, and the
+/// rest still loads. Null when cancelled.
+IncidentPtr loadIncident(const Case& wanted, const LoadOptions& options, Progress& progress);
+
+} // namespace oddnode

@@ -1,0 +1,10 @@
+# Fails when a source under FOLDER includes a project header whose folder does not match ALLOWED.
+file(GLOB_RECURSE sources ${FOLDER}/*.cpp ${FOLDER}/*.h)
+foreach(source IN LISTS sources)
+    file(STRINGS ${source} includes REGEX "^#include \"")
+    list(FILTER includes EXCLUDE REGEX "^#include \"${ALLOWED}/|\\.moc\"")
+    if(includes)
+        message(FATAL_ERROR "${source} may only include from ${ALLOWED}, but has: ${includes}")
+    endif()
+endforeach()
+file(TOUCH ${STAMP})
