@@ -3,6 +3,8 @@ oddnode_add_layer(app app GUI EXCLUDE "/app/(main\\.cpp|helper/)"
 
 add_executable(oddnode main.cpp)
 target_link_libraries(oddnode PRIVATE oddnode_app)
-target_compile_definitions(oddnode PRIVATE ODDNODE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS ODDNODE_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(oddnode REUSE_FROM pch_gui)
 set_target_properties(oddnode PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_subdirectory(helper)

@@ -1,5 +1,11 @@
-# Everything under knowledge/ is built in as :/knowledge/NAME.
-file(GLOB knowledge RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS knowledge/*)
-add_library(oddnode_knowledge STATIC ${PROJECT_BINARY_DIR}/empty.cpp)
-target_link_libraries(oddnode_knowledge PRIVATE Qt6::Core)
-qt_add_resources(oddnode_knowledge knowledge PREFIX / FILES ${knowledge})
+# Builds every file under the given folders into the program, as :/FOLDER/NAME.
+function(oddnode_add_resources name)
+    list(TRANSFORM ARGN APPEND /*)
+    file(GLOB_RECURSE files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${ARGN})
+    add_library(oddnode_${name} STATIC ${PROJECT_BINARY_DIR}/empty.cpp)
+    target_link_libraries(oddnode_${name} PRIVATE Qt6::Core)
+    qt_add_resources(oddnode_${name} ${name} PREFIX / FILES ${files})
+endfunction()
+
+oddnode_add_resources(knowledge knowledge)
+oddnode_add_resources(assets icons syntax demo collect)

@@ -1,4 +1,6 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
+# Qt's own definitions name the build folder, which would keep ccache from sharing objects between checkouts.
+set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
 # Tests gain nothing from optimisation, and compile several times faster without.
 add_compile_options(-O0)
@@ -22,6 +24,9 @@ foreach(source IN LISTS tests)
     set_target_properties(${name} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
     target_link_libraries(${name} PRIVATE test_support oddnode_${layer})
     target_precompile_headers(${name} REUSE_FROM pch_test)
+    if(layer STREQUAL "app")
+        add_dependencies(${name} oddnode)
+    endif()
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "QT_QPA_PLATFORM=offscreen")
 endforeach()

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/cli/command.h"
+
+namespace oddnode {
+
+Command windowCommand();
+Command demoCommand();
+Command compareCommand();
+Command inspectCommand();
+Command templatesCommand();
+Command searchCommand();
+Command reportCommand();
+Command collectCommand();
+
+} // namespace oddnode

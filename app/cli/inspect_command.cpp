@@ -1,0 +1,9 @@
+#include "app/cli/commands.h"
+
+namespace oddnode {
+
+Command inspectCommand() {
+    return {.name = "inspect"};
+}
+
+} // namespace oddnode

@@ -1,0 +1,9 @@
+#include "app/cli/commands.h"
+
+namespace oddnode {
+
+Command searchCommand() {
+    return {.name = "search"};
+}
+
+} // namespace oddnode

@@ -1,0 +1,5 @@
+#pragma once
+
+namespace oddnode {
+class Relevance {};
+} // namespace oddnode

@@ -1,0 +1,9 @@
+#include "models/analysis/stacks/crash_findings.h"
+
+namespace oddnode {
+
+std::vector<Finding> crashFindings(const FactTable&) {
+    return {};
+}
+
+} // namespace oddnode

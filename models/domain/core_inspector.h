@@ -1,0 +1,8 @@
+#pragma once
+
+namespace oddnode {
+
+/// How a view asks a core for more.
+class CoreInspector {};
+
+} // namespace oddnode

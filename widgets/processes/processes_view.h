@@ -1,0 +1,15 @@
+#pragma once
+
+#include "widgets/common/view.h"
+
+namespace oddnode {
+
+class ProcessesView : public View {
+public:
+    explicit ProcessesView(Workspace& workspace) : View(workspace) {}
+
+protected:
+    void refresh() override {}
+};
+
+} // namespace oddnode

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "widgets/common/workspace.h"
+
+#include <QWidget>
+
+namespace oddnode {
+
+/// Opens File > Export without blocking.
+void openExportDialog(Workspace& workspace, QWidget* parent);
+
+} // namespace oddnode

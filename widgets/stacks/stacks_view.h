@@ -1,0 +1,15 @@
+#pragma once
+
+#include "widgets/common/view.h"
+
+namespace oddnode {
+
+class StacksView : public View {
+public:
+    explicit StacksView(Workspace& workspace) : View(workspace) {}
+
+protected:
+    void refresh() override {}
+};
+
+} // namespace oddnode
