@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(oddnode VERSION 0.1.0 DESCRIPTION "Finds the odd node of a cluster and says why" LANGUAGES C CXX)
 
 option(ODDNODE_WERROR "Treat compiler warnings as errors" OFF)
+option(ODDNODE_FUZZ "Build the libFuzzer targets; see the fuzz preset" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 include(GNUInstallDirs)
@@ -21,6 +22,18 @@ add_subdirectory(models)
 add_subdirectory(parsers)
 add_subdirectory(widgets)
 add_subdirectory(app)
+
+# What a user needs, without the tests.
+add_custom_target(programs)
+add_dependencies(programs oddnode)
+if(TARGET oddnode-core)
+    add_dependencies(programs oddnode-core)
+endif()
+
+# Code that mostly calls into Qt gains little from -O2, and compiles faster without.
+foreach(target pch_gui oddnode_report oddnode_items oddnode_widgets oddnode_app oddnode)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 if(BUILD_TESTING)
     enable_testing()
