@@ -1,0 +1,48 @@
+#include "models/domain/output_file.h"
+
+#include <QFileInfo>
+#include <QSaveFile>
+
+namespace oddnode {
+
+Result<void> writeAtomically(const QString& path, const std::function<Result<void>(QIODevice&)>& write) {
+    const auto refusal = [&](const QString& cause, const QString& advice) {
+        return failure(QString("Could not write %1: %2. Nothing was changed; %3.").arg(path, cause, advice));
+    };
+    if (const QFileInfo target(path); target.exists() && !target.isFile()) {
+        return refusal("it is not a regular file", "choose another name");
+    }
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly)) {
+        return refusal(file.errorString(), "choose a folder that exists and that you may write to");
+    }
+    Result<void> written = write(file);
+    // Qt 6.4's commit() overlooks a failure to write what is still in its buffer.
+    if (file.error() != QFile::NoError || !file.flush() || (written && !file.commit())) {
+        return refusal(file.errorString(), "free some space or choose another folder");
+    }
+    return written;
+}
+
+Result<void> writeAtomically(const QString& path, const QByteArray& content) {
+    return writeAtomically(path, [&](QIODevice& file) {
+        file.write(content);
+        return Result<void>();
+    });
+}
+
+bool isEvidenceOf(const Case& current, const QString& path) {
+    const QString target = QFileInfo(path).canonicalFilePath();
+    if (target.isEmpty() || target.endsWith(".oddnode")) {
+        return false;
+    }
+    const auto holds = [&](const QString& input) {
+        const QString place = QFileInfo(input).canonicalFilePath();
+        return !place.isEmpty() && (target == place || target.startsWith(place + '/'));
+    };
+    return std::ranges::any_of(current.symbols.executables, holds) ||
+           std::ranges::any_of(current.inputs,
+                               [&](const Input& input) { return !input.pastedText && holds(input.path); });
+}
+
+} // namespace oddnode
