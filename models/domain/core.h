@@ -4,6 +4,7 @@
 
 #include <QStringList>
 
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,10 @@ struct CoreModule {
     QString path;
     QString buildId;
     State state = State::Missing;
+    /// The file on this machine that was used or, when mismatched, refused.
+    QString file;
+    /// Whether a stack passes through it, so that its file matters.
+    bool onStack = false;
 };
 
 /// Where to look for the files that a core mapped.
@@ -24,6 +29,8 @@ struct SymbolSearch {
     /// ELF files found among the evidence.
     QStringList candidates;
     bool debuginfod = false;
+    /// From a folder that a program was built in to where its source is on this machine.
+    std::map<QString, QString> sourceFolders;
 
     bool operator==(const SymbolSearch&) const = default;
 };

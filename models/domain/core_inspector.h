@@ -1,8 +1,97 @@
 #pragma once
 
+#include "models/domain/document.h"
+#include "models/domain/job.h"
+
 namespace oddnode {
 
-/// How a view asks a core for more.
-class CoreInspector {};
+/// Places in a core's Document::stacks and in that stack's frames.
+struct FramePlace {
+    std::uint32_t thread = 0;
+    std::uint32_t frame = 0;
+
+    bool operator==(const FramePlace&) const = default;
+};
+
+/// A variable, or a part of one.
+struct CoreValue {
+    QString name;
+    QString type;
+    QString text;
+    bool isArgument = false;
+    bool expandable = false;
+    /// What it points at if it is a pointer, or else where it is.
+    std::optional<std::uint64_t> address;
+};
+
+/// Names a list of values with no handle into the helper, so it holds when the helper has to start again.
+struct ValuePath {
+    FramePlace frame;
+    /// The path starts at the globals whose names contain this. When empty, it starts at the frame's variables.
+    QString globals;
+    /// The place of a value in each list on the way down.
+    std::vector<std::uint32_t> steps;
+};
+
+struct CoreRegister {
+    QString name;
+    std::uint64_t value = 0;
+    /// What the value points at, such as "main+24" or "stack of thread 811".
+    QString meaning;
+};
+
+struct CoreInstruction {
+    std::uint64_t address = 0;
+    /// From the start of the function, if that is known.
+    std::optional<std::uint64_t> offset;
+    QString text;
+    /// The symbol that it calls or refers to.
+    QString target;
+    std::optional<int> sourceLine;
+    /// It faulted, was about to run, or is the call that has not returned.
+    bool current = false;
+};
+
+struct FrameDetail {
+    /// In full, as on the machine that built the program.
+    QString sourcePath;
+    /// Found by searching the stack, because the file that describes an inner frame is missing.
+    bool guessed = false;
+    std::vector<CoreValue> variables;
+    std::vector<CoreRegister> registers;
+    std::vector<CoreInstruction> instructions;
+    QString gdbCommand;
+};
+
+struct CoreMapping {
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+    /// Such as "r-x". Empty when the core does not say.
+    QString permissions;
+    QString name;
+    /// How many of its bytes the core holds.
+    std::uint64_t held = 0;
+};
+
+struct MemoryBlock {
+    std::uint64_t address = 0;
+    /// None for a byte that neither the core nor a mapped file holds.
+    std::vector<std::optional<std::uint8_t>> bytes;
+};
+
+/// How a view asks a core for more. Every call blocks, and may come from any thread.
+class CoreInspector {
+public:
+    CoreInspector() = default;
+    virtual ~CoreInspector() = default;
+    Q_DISABLE_COPY_MOVE(CoreInspector)
+
+    virtual Result<FrameDetail> frame(const Document& core, FramePlace place, Progress& progress) = 0;
+    virtual Result<std::vector<CoreValue>> values(const Document& core, const ValuePath& path, Progress& progress) = 0;
+    /// The bytes at `where`: a hexadecimal address, a register of the frame or a symbol, with an optional offset.
+    virtual Result<MemoryBlock> memory(const Document& core, FramePlace place, const QString& where,
+                                       Progress& progress) = 0;
+    virtual Result<std::vector<CoreMapping>> mappings(const Document& core, Progress& progress) = 0;
+};
 
 } // namespace oddnode
