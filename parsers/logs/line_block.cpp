@@ -1,0 +1,122 @@
+#include "parsers/logs/line_block.h"
+
+#include "parsers/logs/shape_cache.h"
+
+#include <unordered_map>
+
+namespace oddnode {
+namespace {
+
+class BlockIndexer {
+public:
+    explicit BlockIndexer(const BlockRequest& request) : m_request(request) {
+        m_block.lines.reserve(static_cast<std::size_t>((request.to - request.from) / 64));
+    }
+
+    void add(qint64 offset, std::string_view text) {
+        IndexedLine& line = m_block.lines.emplace_back();
+        line.offset = static_cast<std::uint32_t>(offset - m_request.from) & 0xFFFFFFU;
+        text = text.substr(0, longestLogLine);
+        if (m_reader.read(text, m_header)) {
+            tally();
+        } else if (m_request.everyLineIsRecord && !trimmed(text).empty()) {
+            m_header = {.message = text};
+        } else {
+            return;
+        }
+        line.time = m_header.stamp.time.value;
+        line.kind = m_header.stamp.time.kind;
+        line.stamped = line.kind != TimeKind::None;
+        line.startsRecord = true;
+        line.shape = shapeNumber();
+    }
+
+    LineBlock finish(QString error = {}) {
+        m_block.lines.shrink_to_fit();
+        m_block.error = std::move(error);
+        return std::move(m_block);
+    }
+
+private:
+    void tally() {
+        constexpr std::size_t mostHosts = 10'000;
+        HeaderTally& tally = m_block.tally;
+        ++tally.layouts.at(static_cast<std::size_t>(m_header.layout));
+        if (m_header.stamp.offsetMinutes != 0) {
+            ++tally.offsets[m_header.stamp.offsetMinutes];
+        }
+        if (m_header.uptime) {
+            tally.bootClue = {static_cast<std::uint32_t>(m_block.lines.size() - 1), *m_header.uptime};
+        }
+        const std::string_view host = m_header.host;
+        if (!host.empty() && !isDigit(host.back()) && host != m_lastHost && tally.hosts.size() < mostHosts) {
+            m_lastHost = host;
+            tally.hosts.emplace(host.substr(0, std::min<std::size_t>(host.find('.'), 64)));
+        }
+    }
+
+    std::uint32_t shapeNumber() {
+        m_header.message = shapedPartOf(m_header.message);
+        if (m_header.layout == LogLayout::JournalJson) {
+            m_header.message = m_header.message.substr(0, m_header.message.find('\n'));
+        }
+        const std::uint64_t key = ShapeCache::keyOf(m_header);
+        if (const std::optional<std::uint32_t> known = m_cache.find(key)) {
+            return *known;
+        }
+        const Shape shape = shapeOf(m_header.program, m_header.message, m_header.level);
+        const auto [found, added] = m_numbers.try_emplace(shape, static_cast<std::uint32_t>(m_block.shapes.size()));
+        if (added) {
+            m_block.shapes.push_back(shape);
+            m_block.examples.emplace_back(trimmed(m_header.message));
+        }
+        m_cache.insert(key, found->second);
+        return found->second;
+    }
+
+    BlockRequest m_request;
+    LineBlock m_block;
+    HeaderReader m_reader;
+    RecordHeader m_header;
+    ShapeCache m_cache;
+    std::unordered_map<Shape, std::uint32_t, ShapeHash> m_numbers;
+    std::string m_lastHost;
+};
+
+} // namespace
+
+LineBlock readLineBlock(const Source& source, const BlockRequest& request) {
+    // Small enough to stay in the processor's cache, and larger than the longest line that is read.
+    constexpr qint64 bufferSize = 4 * longestLogLine;
+    BlockIndexer indexer(request);
+    // The byte before the block tells whether a line starts with it.
+    bool insideLine = request.from > 0;
+    qint64 position = request.from - (insideLine ? 1 : 0);
+    QByteArray buffer(std::min(bufferSize, request.end - position), Qt::Uninitialized);
+    while (position < request.to) {
+        const qint64 wanted = std::min<qint64>(buffer.size(), request.end - position);
+        const Result<qint64> filled = source.readInto(position, {buffer.data(), static_cast<std::size_t>(wanted)});
+        if (!filled || *filled == 0) {
+            return indexer.finish(filled ? "was cut short while it was read. Load it again." : filled.error());
+        }
+        const std::string_view text(buffer.constData(), static_cast<std::size_t>(*filled));
+        const auto limit = static_cast<std::size_t>(std::min(*filled, request.to - position));
+        std::size_t start = 0;
+        while (start < limit) {
+            const std::size_t end = text.find('\n', start);
+            const bool whole = end != std::string_view::npos;
+            if (!whole && start > 0) {
+                break; // read again from this line's start
+            }
+            if (!insideLine) {
+                indexer.add(position + static_cast<qint64>(start), text.substr(start, end - start));
+            }
+            insideLine = !whole;
+            start = whole ? end + 1 : text.size();
+        }
+        position += static_cast<qint64>(start);
+    }
+    return indexer.finish();
+}
+
+} // namespace oddnode

@@ -1,0 +1,321 @@
+#include "parsers/logs/record_header.h"
+
+#include <array>
+
+namespace oddnode {
+namespace {
+
+constexpr bool isHostCharacter(char character) {
+    return isLowerCase(character) || isDigit(character) || isUpperCase(character) || character == '-' ||
+           character == '.' || character == '_';
+}
+
+bool isNumber(std::string_view word) {
+    return !word.empty() && std::ranges::all_of(word, isDigit);
+}
+
+/// "INFO", "[warn]" or "error:". A bare word in lower case is more likely the start of a sentence.
+std::optional<LogLevel> levelNamed(std::string_view word) {
+    using enum LogLevel;
+    static constexpr std::array<std::pair<std::string_view, LogLevel>, 20> names{
+        {{"info", Info},   {"error", Error}, {"warn", Warning}, {"warning", Warning}, {"debug", Debug},
+         {"notice", Info}, {"trace", Debug}, {"diag", Info},    {"verbose", Debug},   {"fine", Debug},
+         {"err", Error},   {"fatal", Error}, {"crit", Error},   {"critical", Error},  {"severe", Error},
+         {"alert", Error}, {"emerg", Error}, {"panic", Error},  {"failure", Error},   {"dbg", Debug}}};
+    TextCursor cursor(word);
+    const bool opened = cursor.takeOneOf("[<(");
+    const std::string_view name = cursor.takeWhile(isAsciiLetter);
+    if (name == "debug") {
+        cursor.takeWhile(isDigit);
+    }
+    const bool closed = cursor.takeOneOf("]>):");
+    cursor.take(':');
+    if (!cursor.rest().empty() || name.size() < 3 || !(opened || closed || isUpperCase(name.back()))) {
+        return std::nullopt;
+    }
+    for (const auto& [known, level] : names) {
+        if (std::ranges::equal(name, known, [](char left, char right) { return (left | ' ') == right; })) {
+            return level;
+        }
+    }
+    return std::nullopt;
+}
+
+/// "sshd[812]: " or "kernel: ".
+bool takeTag(TextCursor& cursor, RecordHeader& header, bool needsPid) {
+    TextCursor ahead = cursor;
+    const std::string_view program =
+        ahead.takeWhile([](char character) { return character != ' ' && character != '[' && character != ':'; });
+    const bool hasPid = ahead.take('[') && !ahead.takeWhile(isDigit).empty() && ahead.take(']');
+    if (program.empty() || (needsPid && !hasPid) || !ahead.take(':') || (!ahead.take(' ') && !hasPid)) {
+        return false;
+    }
+    header.program = program;
+    cursor = ahead;
+    return true;
+}
+
+bool readSyslog(TextCursor& cursor, RecordHeader& header) {
+    const Stamp& stamp = header.stamp;
+    const bool classic = stamp.style == Stamp::Style::MonthName && stamp.time.kind == TimeKind::Yearless;
+    const bool likely = classic || (stamp.style == Stamp::Style::Iso && stamp.time.kind == TimeKind::Utc);
+    TextCursor ahead = cursor;
+    const std::string_view host = ahead.takeWhile(isHostCharacter);
+    if (ahead.peek() == '/' || ahead.peek() == '@') { // syslog-ng's chain of hosts
+        ahead.skip(ahead.peekWord().size());
+    }
+    if (host.empty() || !ahead.take(' ') || (isUpperCase(host.front()) && levelNamed(host))) {
+        return likely && takeTag(cursor, header, !classic);
+    }
+    if (!takeTag(ahead, header, !likely && !ahead.rest().starts_with("kernel: ")) && (!classic || stamp.bracketed)) {
+        return false;
+    }
+    header.host = host;
+    header.layout = LogLayout::Syslog;
+    cursor = ahead;
+    if (Stamp uptime; ahead.peek() == '[' && takeStamp(ahead, uptime) && uptime.time.kind == TimeKind::Uptime) {
+        header.uptime = header.program == "kernel" ? std::optional(uptime.time.value) : std::nullopt;
+        cursor = ahead;
+    }
+    return true;
+}
+
+void skipStructuredData(TextCursor& cursor) {
+    bool quoted = false;
+    for (bool inside = cursor.take('['); inside && !cursor.rest().empty();) {
+        const char character = cursor.peek();
+        cursor.skip(character == '\\' ? 2 : 1);
+        quoted = quoted != (character == '"');
+        inside = quoted || character != ']' || cursor.take('[');
+    }
+}
+
+void readRfc5424(TextCursor& cursor, RecordHeader& header) {
+    const auto field = [&cursor] {
+        const std::string_view word = cursor.takeWord();
+        return word == "-" ? std::string_view() : word;
+    };
+    header.layout = LogLayout::Rfc5424;
+    header.host = field();
+    header.program = field();
+    field();
+    field();
+    if (!cursor.take('-')) {
+        skipStructuredData(cursor);
+    }
+    cursor.skipSpaces();
+    cursor.take("\xEF\xBB\xBF");
+}
+
+/// After the year come the process, the level and the version.
+bool readLsf(TextCursor& cursor, RecordHeader& header) {
+    TextCursor ahead = cursor;
+    const std::string_view process = ahead.takeWord();
+    int level = 0;
+    if (process.empty() || !isDigit(process.front()) || !ahead.takeNumber(level, 1, 2) || !ahead.take(' ') ||
+        !contains(ahead.takeWord(), ".")) {
+        return false;
+    }
+    header.layout = LogLayout::Lsf;
+    header.level = levelOfPriority(std::min(level, 7));
+    cursor = ahead;
+    return true;
+}
+
+/// ";event;daemon;object type;object;message"
+void readPbs(TextCursor& cursor, RecordHeader& header) {
+    const auto field = [&cursor] {
+        cursor.take(';');
+        return cursor.takeWhile([](char character) { return character != ';'; });
+    };
+    header.layout = LogLayout::Pbs;
+    const TextCursor start = cursor;
+    if (field().size() != 4) { // the accounting log has fewer fields
+        cursor = start;
+        cursor.take(';');
+        return;
+    }
+    const std::string_view daemon = trimmed(field());
+    header.program = daemon.substr(0, daemon.find_first_of(".@"));
+    field();
+    field();
+    cursor.take(';');
+}
+
+/// NCCL's "host:pid:tid [gpu] file:line NCCL LEVEL" and UCX's "[host:pid:thread] file:line UCX LEVEL".
+bool readLibraryDebug(TextCursor& cursor, RecordHeader& header) {
+    TextCursor ahead = cursor;
+    ahead.take('[');
+    const std::string_view host = ahead.takeWhile(isHostCharacter);
+    if (host.empty() || !ahead.take(':') || ahead.takeWhile(isDigit).empty()) {
+        return false;
+    }
+    for (int words = 0; words < 5; ++words) {
+        const std::string_view word = ahead.takeWord();
+        if (word == "NCCL" || word == "UCX" || word == "UCC") {
+            header.layout = word == "NCCL" ? LogLayout::Nccl : LogLayout::Ucx;
+            header.host = host;
+            header.program = word;
+            header.level = levelNamed(ahead.takeWord()).value_or(LogLevel::Debug);
+            cursor = ahead;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool skipBracketed(TextCursor& cursor) {
+    const std::string_view start = cursor.rest().substr(0, 200);
+    const std::size_t end = start.starts_with('[') ? start.find("] ") : std::string_view::npos;
+    if (end == std::string_view::npos) {
+        return false;
+    }
+    cursor.skip(end + 1);
+    cursor.skipSpaces();
+    return true;
+}
+
+/// Logging libraries put a level, a thread, a process and a logger's name before the message, in any order.
+void readLoggerFields(TextCursor& cursor, RecordHeader& header) {
+    TextCursor ahead = cursor;
+    std::string_view logger;
+    for (int fields = 0; fields < 6 && !header.level; ++fields) {
+        const std::string_view word = ahead.peekWord();
+        header.level = levelNamed(word);
+        if (!header.level && skipBracketed(ahead)) {
+            continue;
+        }
+        const bool named = ahead.peek(word.size() + 1) == '-' || word.find_first_of("._") != std::string_view::npos;
+        if (!header.level && !named && std::ranges::any_of(word, isLowerCase)) {
+            return;
+        }
+        logger = named && !header.level && isAsciiLetter(ahead.peek()) ? word : logger;
+        ahead.takeWord();
+    }
+    if (!header.level) {
+        return;
+    }
+    header.program = logger;
+    skipBracketed(ahead);
+    if (const std::string_view word = ahead.peekWord(); word.ends_with(':') && contains(word, ".")) {
+        takeTag(ahead, header, false);
+    }
+    ahead.take("- ");
+    cursor = ahead;
+}
+
+void readBody(TextCursor& cursor, RecordHeader& header) {
+    const Stamp& stamp = header.stamp;
+    if (cursor.peek() == ';') {
+        readPbs(cursor, header);
+        return;
+    }
+    cursor.takeOneOf(":|");
+    cursor.skipSpaces();
+    if ((stamp.yearFollowsTime && readLsf(cursor, header)) || readSyslog(cursor, header) ||
+        readLibraryDebug(cursor, header)) {
+        return;
+    }
+    const bool ctime =
+        stamp.bracketed && stamp.yearFollowsTime && !(cursor.peek() == '[' && levelNamed(cursor.peekWord()));
+    if (stamp.time.kind == TimeKind::Uptime || ctime) {
+        header.layout = LogLayout::Dmesg;
+        header.program = "kernel";
+        return;
+    }
+    if (stamp.bracketed && stamp.style == Stamp::Style::Iso) {
+        header.layout = LogLayout::Slurm;
+        if (isDigit(cursor.peek(1))) { // the job step
+            skipBracketed(cursor);
+        }
+    } else if (stamp.style == Stamp::Style::MonthFirst && stamp.time.kind == TimeKind::Yearless) {
+        header.layout = LogLayout::Maui;
+    }
+    if (!header.level) {
+        readLoggerFields(cursor, header);
+    }
+}
+
+/// A collector's archive puts a label, its own time in seconds and a few fields before the record as it was sent.
+bool takeArchivedStamp(TextCursor& cursor, Stamp& stamp) {
+    TextCursor ahead = cursor;
+    ahead.takeWord();
+    if (const std::string_view seconds = ahead.takeWord(); seconds.size() < 9 || !isNumber(seconds)) {
+        return false;
+    }
+    for (int fields = 0; fields < 3; ++fields, ahead.takeWord()) {
+        if (takeStamp(ahead, stamp) && stamp.style != Stamp::Style::Seconds) {
+            cursor = ahead;
+            return true;
+        }
+    }
+    return false;
+}
+
+/// "<30>" from syslog and dmesg -r, or "kern  :info  : " from dmesg -x.
+void takePriority(TextCursor& cursor, RecordHeader& header) {
+    TextCursor ahead = cursor;
+    if (int priority = 0; ahead.take('<') && ahead.takeNumber(priority, 1, 3) && ahead.take('>')) {
+        header.level = levelOfPriority(priority);
+        cursor = ahead;
+    } else if (cursor.peek(6) == ':' && cursor.peek(13) == ':' && cursor.peek(15) == '[') {
+        header.level = levelNamed(std::string(trimmed(cursor.rest().substr(7, 6))) + ':');
+        cursor.skip(15);
+    }
+}
+
+bool readAudit(TextCursor cursor, RecordHeader& header) {
+    const std::string_view line = cursor.rest();
+    if (!cursor.takeWord().starts_with("type=") || !cursor.take("msg=audit(") || !takeStamp(cursor, header.stamp)) {
+        return false;
+    }
+    header.layout = LogLayout::Audit;
+    header.program = "audit";
+    header.message = line;
+    return true;
+}
+
+} // namespace
+
+const char* layoutName(LogLayout layout) {
+    static constexpr std::array<const char*, logLayoutCount> names{
+        "log",     "syslog",  "syslog-rfc5424", "journal-json", "dmesg",    "slurm-log",
+        "lsf-log", "pbs-log", "maui-log",       "ucx-log",      "nccl-log", "audit-log"};
+    return names.at(static_cast<std::size_t>(layout));
+}
+
+LogLevel levelOfPriority(int priority) {
+    using enum LogLevel;
+    static constexpr std::array levels{Error, Error, Error, Error, Warning, Info, Info, Debug};
+    return levels.at(static_cast<std::size_t>(priority) % levels.size());
+}
+
+bool HeaderReader::read(std::string_view line, RecordHeader& header) {
+    TextCursor cursor(line);
+    // A crash leaves a run of NULs before the next boot's first line.
+    cursor.takeWhile([](char character) { return character == '\0'; });
+    cursor.take("\xEF\xBB\xBF");
+    if (cursor.peek() == '{') {
+        return readJournalJson(cursor.rest(), header);
+    }
+    header = {};
+    takePriority(cursor, header);
+    const bool versioned = header.level && cursor.take("1 ");
+    if (takeStamp(cursor, header.stamp) || takeArchivedStamp(cursor, header.stamp)) {
+        if (versioned && cursor.take(' ')) {
+            readRfc5424(cursor, header);
+        } else {
+            readBody(cursor, header);
+        }
+    } else {
+        header.stamp = {};
+        if (!readLibraryDebug(cursor, header)) {
+            return readAudit(cursor, header);
+        }
+    }
+    cursor.skipSpaces();
+    header.message = cursor.rest();
+    return true;
+}
+
+} // namespace oddnode

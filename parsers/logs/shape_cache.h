@@ -1,0 +1,41 @@
+#pragma once
+
+#include "parsers/logs/message_shape.h"
+#include "parsers/logs/record_header.h"
+
+#include <array>
+
+namespace oddnode {
+
+/// Remembers a number for each message, whatever its digits, so that most lines are never split into words.
+/// Only hashes are kept: two messages are confused about once in 2^64.
+class ShapeCache {
+public:
+    static std::uint64_t keyOf(const RecordHeader& header);
+
+    [[nodiscard]] std::optional<std::uint32_t> find(std::uint64_t key) const {
+        const Entry& entry = m_entries[placeOf(key)];
+        return entry.key == key ? std::optional(entry.shape) : std::nullopt;
+    }
+    void insert(std::uint64_t key, std::uint32_t shape);
+
+private:
+    struct Entry {
+        std::uint64_t key = 0;
+        std::uint32_t shape = 0;
+    };
+
+    [[nodiscard]] std::size_t placeOf(std::uint64_t key) const {
+        const std::size_t mask = m_entries.size() - 1;
+        std::size_t place = (key >> 32U) & mask;
+        while (m_entries[place].key != 0 && m_entries[place].key != key) {
+            place = (place + 1) & mask;
+        }
+        return place;
+    }
+
+    std::vector<Entry> m_entries = std::vector<Entry>(64);
+    std::size_t m_used = 0;
+};
+
+} // namespace oddnode

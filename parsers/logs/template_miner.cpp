@@ -1,0 +1,267 @@
+#include "parsers/logs/template_miner.h"
+
+#include "parsers/logs/log_words.h"
+#include "parsers/logs/text_cursor.h"
+
+namespace oddnode {
+namespace {
+
+struct Token {
+    std::string_view text;
+    std::uint64_t hash = 0;
+    bool word = false;
+    WordMeaning meaning;
+    /// In capitals, as states and signals are.
+    bool constant = false;
+    /// Spelled as no word is: with a dot, dash, underscore or inner capital.
+    bool identifier = false;
+    /// Seen as a variable part somewhere, or as a record's host.
+    bool knownName = false;
+
+    [[nodiscard]] bool mayBeName() const { return word && !meaning.ordinary && !constant; }
+};
+
+using Message = std::vector<Token*>;
+
+/// The messages that are the same but for some places, and what they have at one of those.
+struct Slot {
+    std::vector<std::pair<Message*, std::size_t>> places;
+    /// How many words they share.
+    std::size_t context = 0;
+};
+
+struct Variety {
+    std::size_t values = 0;
+    std::size_t names = 0;
+    bool masked = false;
+};
+
+std::uint64_t mix(std::uint64_t hash, std::size_t place) {
+    hash = (hash + (place * 0x9E3779B97F4A7C15U)) * 0xBF58476D1CE4E5B9U;
+    return (hash ^ (hash >> 31U)) * 0x94D049BB133111EBU;
+}
+
+/// Whether the word before, or the marks around, announce a name.
+bool isInNamePlace(const Message& message, std::size_t place) {
+    if (place == 0) {
+        return message.size() > 2 && message[1]->text == " " && message[2]->text == ":";
+    }
+    const std::string_view before = message[place - 1]->text;
+    const std::string_view after = place + 1 < message.size() ? message[place + 1]->text : "";
+    if (before == "=" || (contains("<(['\"`", before) && !after.empty() && contains(">)]'\"`", after))) {
+        return true;
+    }
+    std::size_t previous = place - 1;
+    while (previous > 0 && contains(" :=", message[previous]->text)) {
+        --previous;
+    }
+    return message[previous]->meaning.cue || message[previous]->text == "on";
+}
+
+class Miner {
+public:
+    Miner(const std::unordered_set<Atom>& shapes, const std::unordered_set<Atom>& hosts)
+        : m_mask(&tokenFor(maskToken)) {
+        for (const Atom shape : shapes) {
+            Message& message = m_messages[shape];
+            for (const std::string_view text : tokensOf(shape.view())) {
+                message.push_back(&tokenFor(text));
+            }
+        }
+        for (const Atom host : hosts) {
+            tokenFor(host.view()).knownName = true;
+        }
+    }
+
+    void maskKnownNames() {
+        for (auto& [shape, message] : m_messages) {
+            for (std::size_t place = 0; place < message.size(); ++place) {
+                const Token& token = *message[place];
+                if (token.knownName && !token.meaning.ordinary && isInNamePlace(message, place)) {
+                    message[place] = m_mask;
+                }
+            }
+        }
+    }
+
+    /// Where a name is expected, two values show that it varies.
+    void maskAnnouncedNames() {
+        const auto announced = [](const Message& message, std::size_t place) {
+            return message[place]->mayBeName() && (message[place]->identifier || isInNamePlace(message, place));
+        };
+        for (const auto& [key, slot] : slotsWhere(announced)) {
+            if (varietyOf(slot).values >= (slot.context >= 2 ? 2 : 4)) {
+                mask(slot);
+            }
+        }
+    }
+
+    /// Elsewhere an unknown word may be just a rare word, so it takes more.
+    void maskUnknownWords() {
+        const auto unknown = [](const Message& message, std::size_t place) { return message[place]->mayBeName(); };
+        for (const auto& [key, slot] : slotsWhere(unknown)) {
+            const Variety variety = varietyOf(slot);
+            const std::size_t needed = variety.masked && slot.context >= 3 ? 2 : 3;
+            if (variety.values >= (slot.context >= 2 ? needed : 8)) {
+                mask(slot);
+            }
+        }
+    }
+
+    /// A user may be called "test" or "backup". Such a word is variable where names are otherwise found.
+    void maskOrdinaryNames() {
+        for (const auto& [key, slot] : singleSlots()) {
+            const Variety variety = varietyOf(slot);
+            const auto& [message, place] = slot.places.front();
+            const bool announced = isInNamePlace(*message, place) && (variety.masked || variety.values >= 4);
+            if (variety.values > 1 && slot.context >= 2 && (announced || (variety.values >= 6 && variety.names >= 3))) {
+                mask(slot);
+            }
+        }
+    }
+
+    void applyMasks() {
+        for (const auto& [message, place] : m_pending) {
+            Token& token = *(*message)[place];
+            token.knownName |= token.mayBeName() && !token.identifier && isInNamePlace(*message, place);
+        }
+        for (const auto& [message, place] : std::exchange(m_pending, {})) {
+            (*message)[place] = m_mask;
+        }
+    }
+
+    [[nodiscard]] std::unordered_map<Atom, Atom> texts() const {
+        std::unordered_map<Atom, Atom> texts;
+        for (const auto& [shape, message] : m_messages) {
+            texts.emplace(shape, Atom(spell(message)));
+        }
+        return texts;
+    }
+
+private:
+    Token& tokenFor(std::string_view text) {
+        const auto [found, added] = m_tokens.try_emplace(text);
+        Token& token = found->second;
+        if (added) {
+            token.text = text;
+            token.hash = std::hash<std::string_view>()(text);
+            token.word = isWordToken(text) && std::ranges::any_of(text, [](char character) {
+                             return isAsciiLetter(character) || static_cast<unsigned char>(character) > 127;
+                         });
+            token.meaning = token.word ? meaningOf(text) : WordMeaning();
+            token.constant = std::ranges::any_of(text, isUpperCase) && std::ranges::none_of(text, isLowerCase);
+            token.identifier = token.word && (text.find_first_of("._-/") != std::string_view::npos ||
+                                              std::ranges::any_of(text.substr(1), isUpperCase));
+        }
+        return token;
+    }
+
+    /// Groups the messages that are equal outside their masks and the places that `isOpen` accepts.
+    template <typename Predicate>
+    std::unordered_map<std::uint64_t, Slot> slotsWhere(Predicate isOpen) {
+        std::unordered_map<std::uint64_t, Slot> found;
+        std::vector<std::size_t> open;
+        for (auto& [shape, message] : m_messages) {
+            open.clear();
+            std::uint64_t key = 0;
+            std::size_t context = 0;
+            for (std::size_t place = 0; place < message.size(); ++place) {
+                const bool blank = message[place] == m_mask || isOpen(message, place);
+                key += mix(blank ? 0 : message[place]->hash, place + 1);
+                context += !blank && message[place]->word ? 1 : 0;
+                if (blank) {
+                    open.push_back(place);
+                }
+            }
+            for (const std::size_t place : open) {
+                Slot& slot = found[mix(key, place)];
+                slot.places.emplace_back(&message, place);
+                slot.context = context;
+            }
+        }
+        return found;
+    }
+
+    /// Groups the messages that are equal but for one place.
+    std::unordered_map<std::uint64_t, Slot> singleSlots() {
+        std::unordered_map<std::uint64_t, Slot> found;
+        for (auto& [shape, message] : m_messages) {
+            std::uint64_t whole = 0;
+            for (std::size_t place = 0; place < message.size(); ++place) {
+                whole += mix(message[place]->hash, place + 1);
+            }
+            const auto words = static_cast<std::size_t>(std::ranges::count(message, true, &Token::word));
+            for (std::size_t place = 0; place < message.size(); ++place) {
+                const Token* token = message[place];
+                const bool open = token->word && !token->meaning.state && !token->constant;
+                if (token == m_mask || open) {
+                    Slot& slot = found[mix(whole - mix(token->hash, place + 1), place)];
+                    slot.places.emplace_back(&message, place);
+                    slot.context = words - (open ? 1 : 0);
+                }
+            }
+        }
+        return found;
+    }
+
+    [[nodiscard]] Variety varietyOf(const Slot& slot) const {
+        if (slot.places.size() == 1) {
+            return {.values = 1};
+        }
+        std::unordered_set<const Token*> values;
+        for (const auto& [message, place] : slot.places) {
+            values.insert((*message)[place]);
+        }
+        return {.values = values.size(),
+                .names = static_cast<std::size_t>(std::ranges::count_if(values, &Token::mayBeName)),
+                .masked = values.contains(m_mask)};
+    }
+
+    /// Deciding comes before changing, so that no decision depends on which slot was looked at first.
+    void mask(const Slot& slot) { m_pending.insert(m_pending.end(), slot.places.begin(), slot.places.end()); }
+
+    /// A run of variable parts, such as a list or an address with its port, is written as one.
+    [[nodiscard]] std::string spell(const Message& message) const {
+        std::string text;
+        std::size_t afterMask = std::string::npos;
+        for (std::size_t place = 0; place < message.size(); ++place) {
+            const Token* token = message[place];
+            const bool angled = token->text == "<" && place + 2 < message.size() && message[place + 1] == m_mask &&
+                                message[place + 2]->text == ">";
+            if (token != m_mask && !angled) {
+                text += token->text;
+                continue;
+            }
+            place += angled ? 2 : 0;
+            if (afterMask != std::string::npos && text.find_first_not_of(" ,:", afterMask) == std::string::npos) {
+                text.resize(afterMask);
+            } else {
+                text += "<*>";
+                afterMask = text.size();
+            }
+        }
+        return text;
+    }
+
+    std::unordered_map<std::string_view, Token> m_tokens;
+    std::unordered_map<Atom, Message> m_messages;
+    std::vector<std::pair<Message*, std::size_t>> m_pending;
+    Token* m_mask;
+};
+
+} // namespace
+
+std::unordered_map<Atom, Atom> mineTemplates(const std::unordered_set<Atom>& shapes,
+                                             const std::unordered_set<Atom>& hosts, const Progress& progress) {
+    Miner miner(shapes, hosts);
+    for (const auto pass : {&Miner::maskKnownNames, &Miner::maskAnnouncedNames, &Miner::maskUnknownWords,
+                            &Miner::maskOrdinaryNames, &Miner::maskKnownNames}) {
+        if (!progress.cancelled()) {
+            (miner.*pass)();
+            miner.applyMasks();
+        }
+    }
+    return miner.texts();
+}
+
+} // namespace oddnode
