@@ -5,7 +5,8 @@
 namespace oddnode {
 
 /// Loads a case's evidence as the window and every command do: cores through the helper, and the rules' watchlist.
-/// Null when cancelled.
-IncidentPtr loadEvidence(const Case& wanted, const Knowledge& knowledge, Progress& progress);
+/// For very large input, `preview` first gets a partial incident. Null when cancelled.
+IncidentPtr loadEvidence(const Case& wanted, const Knowledge& knowledge, Progress& progress,
+                         const std::function<void(IncidentPtr)>& preview = {});
 
 } // namespace oddnode

@@ -28,13 +28,18 @@ struct Command {
     Result<ExitStatus> (*run)(const QCommandLineParser& parsed) = nullptr;
 };
 
-/// --good and --bad, and where to find a core's files.
+/// Where to find a core's files.
+QList<QCommandLineOption> symbolOptions();
+/// Those, with --good and --bad.
 QList<QCommandLineOption> evidenceOptions();
 
 struct Investigation {
     Case openCase;
     AnalysisPtr analysis;
 };
+
+/// The positional paths, or the case that they name, with evidenceOptions() applied. "-" is standard input.
+Result<Case> caseFromArguments(const QCommandLineParser& parsed);
 
 /// Loads and analyses the positional paths, or the case that they name, with evidenceOptions(). Warns of problems.
 Result<Investigation> investigate(const QCommandLineParser& parsed);

@@ -1,9 +1,55 @@
 #include "app/cli/commands.h"
+#include "app/cli/findings_text.h"
+#include "models/report/analysis_json.h"
 
 namespace oddnode {
+namespace {
+
+void printRanking(const Analysis& analysis) {
+    constexpr size_t mostListed = 10;
+    std::vector<NodeId> rest;
+    for (const NodeRank& rank : analysis.ranking) {
+        if (rank.anomalous && &rank < analysis.ranking.data() + std::min(mostListed, analysis.ranking.size())) {
+            printLine(
+                QString("  ! %1  score %2").arg(analysis.incident->node(rank.node).name).arg(rank.score, 0, 'f', 1));
+        } else {
+            rest.push_back(rank.node);
+        }
+    }
+    if (!rest.empty()) {
+        printLine("    " + analysis.incident->namesOf(rest));
+    }
+    for (const Cohort& cohort : analysis.cohorts.size() > 1 ? analysis.cohorts : std::vector<Cohort>()) {
+        printLine(QString("  Cohort %1: %2").arg(cohort.name, analysis.incident->namesOf(cohort.nodes)));
+    }
+}
+
+Result<ExitStatus> compare(const QCommandLineParser& parsed) {
+    return investigate(parsed).map([&](const Investigation& investigation) {
+        const Analysis& analysis = *investigation.analysis;
+        if (parsed.isSet("json")) {
+            printJson(analysisJson(analysis));
+        } else {
+            printLine(analysis.verdict + "\n\nNodes:");
+            printRanking(analysis);
+            printLine(analysis.findings.empty() ? "\nNo findings." : "\nFindings (a difference is not a cause):");
+            printFindings(analysis, 15);
+        }
+        const bool alarm = parsed.isSet("check") && std::ranges::any_of(analysis.ranking, &NodeRank::anomalous);
+        return alarm ? ExitStatus::Anomalous : ExitStatus::Done;
+    });
+}
+
+} // namespace
 
 Command compareCommand() {
-    return {.name = "compare"};
+    return {.name = "compare",
+            .arguments = "PATH...",
+            .summary = "Rank the nodes and print the findings",
+            .options =
+                evidenceOptions() +
+                QList<QCommandLineOption>{{"json", "Print JSON."}, {"check", "Exit with 1 when a node is anomalous."}},
+            .run = compare};
 }
 
 } // namespace oddnode

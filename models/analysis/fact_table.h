@@ -74,6 +74,7 @@ private:
     std::vector<FactRow> m_rows;
     std::vector<std::deque<Fact>> m_derivedFacts;
     std::unordered_map<Atom, std::vector<ListingPlace>> m_listings;
+    std::vector<std::vector<DocumentPtr>> m_documentsWithGaps;
 };
 
 } // namespace oddnode

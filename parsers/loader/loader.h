@@ -24,10 +24,20 @@ struct LoadOptions {
     std::vector<std::string> watchlist;
     /// Without one, each core is a problem.
     CoreReader* cores = nullptr;
+    /// When some files are very large, this is first called with an incident made from their beginnings.
+    std::function<void(IncidentPtr)> preview;
 };
 
 /// Reads a case's inputs, with its edits, symbol search and clocks. What cannot be read becomes a problem, and the
 /// rest still loads. Null when cancelled.
 IncidentPtr loadIncident(const Case& wanted, const LoadOptions& options, Progress& progress);
+
+struct NodeSources {
+    QString node;
+    std::vector<SourcePtr> sources;
+};
+
+/// Each node's text files, unpacked and split by host but not parsed.
+std::vector<NodeSources> listSources(const Case& wanted, Progress& progress, std::vector<Problem>& problems);
 
 } // namespace oddnode

@@ -1,0 +1,142 @@
+#include "app/cli/command.h"
+
+#include "app/investigation.h"
+#include "models/analysis/knowledge.h"
+#include "models/case/case_file.h"
+#include "models/domain/node_set.h"
+
+#include <QTemporaryDir>
+
+namespace oddnode {
+namespace {
+
+/// Copied to a file that lasts until exit, since it may be a core or an archive, and of any size.
+Result<QString> standardInputAsFile() {
+    static const QTemporaryDir folder;
+    QFile input;
+    QFile copy(folder.filePath("stdin"));
+    bool copied = folder.isValid() && input.open(stdin, QIODevice::ReadOnly) && copy.open(QIODevice::WriteOnly);
+    for (QByteArray block; copied && !(block = input.read(1 << 20)).isEmpty();) {
+        copied = copy.write(block) == block.size();
+    }
+    if (!copied || !copy.flush()) {
+        return failure(QString("standard input cannot be copied to %1: %2. Set TMPDIR to a folder with room.")
+                           .arg(QDir::tempPath(), copy.errorString()));
+    }
+    return copy.fileName();
+}
+
+Result<Case> caseOfPaths(const QStringList& paths) {
+    if (paths.isEmpty()) {
+        return failure("name at least one folder, file or archive. See --help.");
+    }
+    if (paths.size() == 1 && isCaseFile(paths.first())) {
+        return openCase(paths.first()).map([](const OpenedCase& opened) {
+            for (const Problem& problem : opened.problems) {
+                printWarning(problem.file + ": " + problem.message);
+            }
+            return opened.contents;
+        });
+    }
+    Case wanted;
+    for (const QString& path : paths) {
+        const Result<QString> file = path == "-" ? standardInputAsFile() : path;
+        if (!file) {
+            return failure(file.error());
+        }
+        if (!QFileInfo::exists(*file)) {
+            return failure(path + ": there is no such file or folder. Check the path.");
+        }
+        wanted.inputs.push_back({*file});
+    }
+    return wanted;
+}
+
+QStringList valuesOf(const QCommandLineParser& parsed, const QString& option) {
+    return parsed.optionNames().contains(option) ? parsed.values(option) : QStringList();
+}
+
+Result<void> checkMarks(const Marks& marks, const Incident& incident, const QCommandLineParser& parsed) {
+    for (const auto& [option, names] : {std::pair("good", &marks.good), std::pair("bad", &marks.bad)}) {
+        QStringList unknown;
+        std::ranges::copy_if(*names, std::back_inserter(unknown),
+                             [&](const QString& name) { return !incident.find(name); });
+        if (!unknown.isEmpty() && !valuesOf(parsed, option).isEmpty()) {
+            return failure(QString("--%1 names %2, which was not loaded. The nodes are %3.")
+                               .arg(option, foldNodeSet(unknown), incident.namesOf(incident.ids())));
+        }
+    }
+    return {};
+}
+
+Result<void> applyMarks(const QCommandLineParser& parsed, Marks& marks) {
+    const auto good = expandNodeSet(valuesOf(parsed, "good").join(','));
+    const auto bad = expandNodeSet(valuesOf(parsed, "bad").join(','));
+    if (!good || !bad) {
+        return failure(good ? bad.error() : good.error());
+    }
+    if (good->isEmpty() && bad->isEmpty()) {
+        return {};
+    }
+    marks.good = {good->begin(), good->end()};
+    marks.bad = {bad->begin(), bad->end()};
+    for (const QString& name : marks.bad) {
+        if (marks.good.contains(name)) {
+            return failure(name + " is in both --good and --bad. Leave it in one.");
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+QList<QCommandLineOption> symbolOptions() {
+    return {{"exe", "A program or library that a core mapped. May be repeated.", "FILE"},
+            {"sysroot", "A copy of the node's root folder, for a core's libraries.", "DIR"},
+            {"debuginfod", "Fetch missing symbols from the servers in DEBUGINFOD_URLS."}};
+}
+
+QList<QCommandLineOption> evidenceOptions() {
+    return QList<QCommandLineOption>{{"good", "Nodes known to work, such as gpu[01-04,07].", "SET"},
+                                     {"bad", "Nodes known to fail.", "SET"}} +
+           symbolOptions();
+}
+
+Result<Case> caseFromArguments(const QCommandLineParser& parsed) {
+    return caseOfPaths(parsed.positionalArguments()).and_then([&](Case wanted) -> Result<Case> {
+        for (const QString& path : valuesOf(parsed, "exe") + valuesOf(parsed, "sysroot")) {
+            if (!QFileInfo::exists(path)) {
+                return failure(path + ": there is no such file or folder. Check the path.");
+            }
+        }
+        wanted.symbols.executables += valuesOf(parsed, "exe");
+        wanted.symbols.sysroot = valuesOf(parsed, "sysroot").value(0, wanted.symbols.sysroot);
+        wanted.symbols.debuginfod = parsed.optionNames().contains("debuginfod");
+        return applyMarks(parsed, wanted.marks).map([&] { return wanted; });
+    });
+}
+
+Result<Investigation> investigate(const QCommandLineParser& parsed) {
+    const Result<Case> wanted = caseFromArguments(parsed);
+    if (!wanted) {
+        return failure(wanted.error());
+    }
+    const auto knowledge = loadKnowledge(defaultSiteFolders());
+    Progress progress;
+    const IncidentPtr incident = loadEvidence(*wanted, *knowledge, progress);
+    for (const std::vector<Problem>* problems : {&incident->problems, &knowledge->problems}) {
+        for (const Problem& problem : *problems) {
+            printWarning(problem.file + ": " + problem.message);
+        }
+    }
+    if (incident->nodes.empty()) {
+        return failure("nothing could be loaded. Name text output, logs, cores or archives of them.");
+    }
+    return checkMarks(wanted->marks, *incident, parsed).map([&] {
+        // Held until exit, when the system frees millions of facts faster than their destructors could.
+        static auto* const kept = new std::vector<AnalysisPtr>;
+        return Investigation{*wanted, kept->emplace_back(analyse(incident, wanted->marks, *knowledge, progress))};
+    });
+}
+
+} // namespace oddnode

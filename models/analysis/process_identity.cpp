@@ -1,0 +1,104 @@
+#include "models/analysis/process_identity.h"
+
+#include <re2/re2.h>
+
+namespace oddnode {
+namespace {
+
+struct ParsedCommand {
+    Atom program;
+    QStringList options;
+};
+
+QString baseName(const QString& path) {
+    return path.mid(path.lastIndexOf('/') + 1);
+}
+
+bool isOption(const QString& word) {
+    return word.size() > 1 && word.startsWith('-');
+}
+
+/// The place of the script that an interpreter runs, or 0.
+qsizetype scriptPlace(const QStringList& words) {
+    static const RE2 interpreter(R"((platform-)?(python|perl|ruby|node|bash|sh|dash|ksh|tclsh|lua)[\d.]*)");
+    if (!RE2::FullMatch(baseName(words.first()).toStdString(), interpreter)) {
+        return 0;
+    }
+    for (qsizetype place = 1; place < words.size() && words[place] != "-c" && words[place] != "-e"; ++place) {
+        if (!isOption(words[place])) {
+            return place;
+        }
+    }
+    return 0;
+}
+
+ParsedCommand parse(Atom command) {
+    QStringList words = command.text().simplified().split(' ', Qt::SkipEmptyParts);
+    words.removeAll("<defunct>");
+    if (words.isEmpty()) {
+        return {Atom("?")};
+    }
+    if (words.first().startsWith('[')) {
+        // A kernel thread keeps its brackets and loses its number. A zombie is the program that it was.
+        const QString name = words.first().mid(1).section(']', 0, 0).section('/', 0, 0);
+        return {Atom(command.view().ends_with("<defunct>") ? name : '[' + name + ']')};
+    }
+    if (words.first().endsWith(':')) {
+        return {Atom(baseName(words.first().chopped(1)))}; // "sshd: admin [priv]" is a status, not arguments
+    }
+    const qsizetype script = scriptPlace(words);
+    QString program = baseName(words.takeAt(script));
+    if (script > 0) {
+        words.removeFirst();
+    }
+    if (program.startsWith('-')) {
+        program.remove(0, 1); // a login shell
+    }
+    QStringList options;
+    for (const QString& word : std::as_const(words)) {
+        const bool isValue = !isOption(word) && !options.isEmpty() && isOption(options.last()) &&
+                             !options.last().contains(' ') && !options.last().contains('=');
+        if (isValue) {
+            options.last() += ' ' + word;
+        } else {
+            options.append(word);
+        }
+    }
+    return {Atom(program.isEmpty() ? QString("?") : program), options};
+}
+
+/// A fleet runs the same few commands thousands of times over.
+const ParsedCommand& parsed(Atom command) {
+    thread_local std::unordered_map<Atom, ParsedCommand> known;
+    const auto found = known.find(command);
+    return found != known.end() ? found->second : known.emplace(command, parse(command)).first->second;
+}
+
+} // namespace
+
+Atom programName(Atom command) {
+    return parsed(command).program;
+}
+
+QStringList commandOptions(Atom command) {
+    return parsed(command).options;
+}
+
+std::vector<Atom> processPlaces(const ProcessTree& tree) {
+    constexpr int deepest = 32; // also ends a loop of parents
+    std::vector<Atom> places;
+    places.reserve(tree.processes.size());
+    for (const Process& process : tree.processes) {
+        std::string place = programName(process.command).string();
+        std::optional<size_t> parent = process.parent;
+        // A forest draws init's children as roots, and a listing with parent ids does not.
+        for (int depth = 0; parent && depth < deepest && tree.processes.at(*parent).pid != 1; ++depth) {
+            place.insert(0, programName(tree.processes[*parent].command).string() + '>');
+            parent = tree.processes[*parent].parent;
+        }
+        places.emplace_back(place);
+    }
+    return places;
+}
+
+} // namespace oddnode

@@ -1,0 +1,107 @@
+#include "parsers/io/folder_walk.h"
+
+#include <QFile>
+
+#include <deque>
+#include <filesystem>
+
+namespace oddnode {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isWithin(const fs::path& path, const fs::path& folder) {
+    return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+class Walk {
+public:
+    Walk(const Progress& progress, std::vector<Problem>& problems) : m_progress(&progress), m_problems(&problems) {}
+
+    QStringList run(const fs::path& root) {
+        m_pending.push_back({root, {}, 0});
+        // Level by level, so that one huge folder cannot use up the limit before its neighbours are seen.
+        for (; !m_pending.empty() && !m_progress->cancelled(); m_pending.pop_front()) {
+            if (m_files.size() + m_foldersSeen++ > mostFilesInInput) {
+                report({}, QString("holds more than %1 files, so the deepest were left. Open only the part you need.")
+                               .arg(mostFilesInInput));
+                break;
+            }
+            list(m_pending.front());
+        }
+        m_files.sort();
+        return m_files;
+    }
+
+private:
+    struct Folder {
+        fs::path path;
+        QString relative;
+        int depth = 0;
+    };
+
+    void report(const QString& file, const QString& message) { m_problems->push_back({file, message}); }
+
+    void list(const Folder& folder) {
+        std::error_code error;
+        std::vector<fs::directory_entry> entries;
+        for (fs::directory_iterator at(folder.path, error); !error && at != fs::directory_iterator();
+             at.increment(error)) {
+            if (std::ssize(entries) == mostFilesInFolder) {
+                report(folder.relative, QString("holds more than %1 entries, so it was left. Open the files you need.")
+                                            .arg(mostFilesInFolder));
+                return;
+            }
+            entries.push_back(*at);
+        }
+        if (error) {
+            report(folder.relative, QString("cannot be listed: %1. Check its permissions, or open a copy.")
+                                        .arg(QString::fromStdString(error.message())));
+        }
+        for (const fs::directory_entry& entry : entries) {
+            take(entry, folder);
+        }
+    }
+
+    void take(const fs::directory_entry& entry, const Folder& parent) {
+        const QString name = QFile::decodeName(entry.path().filename().c_str());
+        const QString relative = parent.relative.isEmpty() ? name : parent.relative + '/' + name;
+        std::error_code error;
+        if (name == ".git" || (entry.is_symlink(error) && !shouldFollow(entry.path(), relative, parent))) {
+            return;
+        }
+        if (entry.is_directory(error)) {
+            m_pending.push_back({entry.path(), relative, parent.depth + 1});
+        } else {
+            m_files.append(relative);
+        }
+    }
+
+    bool shouldFollow(const fs::path& link, const QString& relative, const Folder& parent) {
+        if (parent.depth > 1) {
+            return false;
+        }
+        std::error_code error;
+        const fs::path home = fs::weakly_canonical(parent.path, error);
+        const fs::path target = fs::weakly_canonical(home / fs::read_symlink(link, error), error);
+        if (error || isWithin(home, target)) {
+            report(relative, "is a link that loops or cannot be followed, so it was left. Point it at the evidence.");
+            return false;
+        }
+        return !isWithin(target, home); // which is loaded under its own name
+    }
+
+    const Progress* m_progress;
+    std::vector<Problem>* m_problems;
+    std::deque<Folder> m_pending;
+    QStringList m_files;
+    qsizetype m_foldersSeen = 0;
+};
+
+} // namespace
+
+QStringList walkFolder(const QString& folder, const Progress& progress, std::vector<Problem>& problems) {
+    return Walk(progress, problems).run(QFile::encodeName(folder).toStdString());
+}
+
+} // namespace oddnode

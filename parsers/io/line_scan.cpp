@@ -1,0 +1,92 @@
+#include "parsers/io/line_scan.h"
+
+#include <cstring>
+
+namespace oddnode {
+namespace {
+
+/// Counting a fixed run at a time in one byte is what lets the compiler use vector instructions.
+std::uint32_t countLineEnds(std::string_view text) {
+    constexpr size_t run = 128;
+    std::uint32_t total = 0;
+    const char* at = text.data();
+    for (size_t runs = text.size() / run; runs > 0; --runs, at += run) {
+        unsigned char inRun = 0;
+        for (size_t index = 0; index < run; ++index) {
+            inRun += at[index] == '\n' ? 1 : 0;
+        }
+        total += inRun;
+    }
+    return total + static_cast<std::uint32_t>(std::count(at, text.data() + text.size(), '\n'));
+}
+
+} // namespace
+
+Result<void> forEachBlock(const Source& source, const Progress& progress, const LineVisitor& visit) {
+    std::string buffer(std::min(longestScannedLine, static_cast<size_t>(source.size())), '\0');
+    LineNumber line{1};
+    bool inOverlongLine = false;
+    for (qint64 offset = 0; offset < source.size() && !progress.cancelled();) {
+        const size_t wanted = std::min(buffer.size(), static_cast<size_t>(source.size() - offset));
+        const Result<qint64> filled = source.readInto(offset, {buffer.data(), wanted});
+        if (!filled) {
+            return failure(filled.error());
+        }
+        if (*filled == 0) {
+            break;
+        }
+        std::string_view block(buffer.data(), static_cast<size_t>(*filled));
+        const size_t cut = inOverlongLine ? block.find('\n') : block.rfind('\n');
+        const bool isLast = offset + *filled >= source.size();
+        if (cut != std::string_view::npos && (inOverlongLine || !isLast)) {
+            block = block.substr(0, cut + 1);
+        }
+        if (!inOverlongLine) {
+            visit(block, line);
+        }
+        inOverlongLine = cut == std::string_view::npos;
+        line.value += countLineEnds(block);
+        offset += std::ssize(block);
+    }
+    return {};
+}
+
+Result<void> forEachLine(const Source& source, const Progress& progress, const LineVisitor& visit) {
+    return forEachBlock(source, progress, [&](std::string_view block, LineNumber line) {
+        for (; !block.empty(); ++line.value) {
+            const size_t end = std::min(block.find('\n'), block.size());
+            visit(block.substr(0, end), line);
+            block.remove_prefix(std::min(end + 1, block.size()));
+        }
+    });
+}
+
+Result<void> scanLines(const Source& source, const RE2& pattern, const Progress& progress, const LineVisitor& visit) {
+    return forEachBlock(source, progress, [&](std::string_view block, LineNumber line) {
+        re2::StringPiece match;
+        while (!block.empty() && pattern.Match(block, 0, block.size(), RE2::UNANCHORED, &match, 1)) {
+            const auto at = static_cast<size_t>(match.data() - block.data());
+            const size_t start = block.substr(0, at).rfind('\n') + 1; // npos wraps to 0
+            if (start == block.size()) {
+                break;
+            }
+            const size_t end = std::min(block.find('\n', at), block.size());
+            line.value += countLineEnds(block.substr(0, start));
+            visit(block.substr(start, end - start), line);
+            ++line.value;
+            block.remove_prefix(std::min(end + 1, block.size()));
+        }
+    });
+}
+
+RE2::Options lineOptions() {
+    RE2::Options options;
+    options.set_encoding(RE2::Options::EncodingLatin1);
+    options.set_never_nl(true);
+    options.set_never_capture(true);
+    options.set_log_errors(false);
+    options.set_max_mem(std::int64_t{96} << 20U);
+    return options;
+}
+
+} // namespace oddnode

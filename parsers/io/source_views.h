@@ -1,0 +1,27 @@
+#pragma once
+
+#include "parsers/io/spool.h"
+
+namespace oddnode {
+
+SourcePtr renamedSource(SourcePtr source, QString name);
+
+/// The whole lines within the first `bytes`.
+SourcePtr sourceHead(const SourcePtr& source, qint64 bytes);
+
+/// Builds a source of some of another's lines, which keeps its name and its original line numbers.
+class ShareWriter {
+public:
+    ShareWriter(SourcePtr whole, std::shared_ptr<Spool> spool);
+
+    void addLine(std::string_view text, LineNumber lineInWhole);
+    [[nodiscard]] std::size_t lineCount() const { return m_lines.size(); }
+    [[nodiscard]] Result<SourcePtr> finish();
+
+private:
+    SourcePtr m_whole;
+    SpoolWriter m_writer;
+    std::vector<LineNumber> m_lines;
+};
+
+} // namespace oddnode

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QStringList>
+
+#include <vector>
+
+namespace oddnode {
+
+struct HostAndRole {
+    /// Empty when the path names no host.
+    QString host;
+    QString role;
+};
+
+/// Finds the host in paths such as "ps.gpu07.txt", "gpu07-ps.txt" and "ps/gpu07.txt", by what varies among them.
+/// Returns nothing unless most of the paths are named that way, for at least two hosts.
+std::vector<HostAndRole> hostsInPaths(const QStringList& paths);
+
+/// "gpu07" and "gpu112" both give "gpu#".
+QString nameShape(const QString& name);
+
+} // namespace oddnode

@@ -1,0 +1,157 @@
+#include "parsers/loader/host_attribution.h"
+
+#include "parsers/io/strings.h"
+#include "parsers/logs/log_indexer.h"
+
+namespace oddnode {
+namespace {
+
+using Basis = Placement::Basis;
+
+constexpr std::string_view schedulerArea = "scheduler/";
+
+/// The host in "scheduler/HOST/ATTRIBUTE", or empty.
+std::string_view scheduledHost(const Fact& fact) {
+    if (!fact.key.view().starts_with(schedulerArea)) {
+        return {};
+    }
+    const std::string_view rest = fact.key.view().substr(schedulerArea.size());
+    const size_t slash = rest.find('/');
+    return slash == std::string_view::npos ? std::string_view() : rest.substr(0, slash);
+}
+
+/// The host that crashed first leads, and keeps what belongs to no host in particular.
+std::vector<Atom> namedHosts(const Document& document) {
+    std::vector<Atom> hosts;
+    std::unordered_set<Atom> seen{Atom()};
+    const auto add = [&](Atom host) {
+        if (seen.insert(host).second) {
+            hosts.push_back(host);
+        }
+    };
+    for (const bool crashed : {true, false}) {
+        for (const Stack& stack : document.stacks) {
+            add((stack.outcome == Outcome::Crashed) == crashed ? stack.host : Atom());
+        }
+    }
+    std::ranges::for_each(document.mentionedHosts, add);
+    for (const Fact& fact : document.facts) {
+        add(Atom(scheduledHost(fact)));
+    }
+    return hosts;
+}
+
+QString hostOfLog(const Document& document) {
+    const QByteArray head = document.source->read(0, 4096).value_or(QByteArray());
+    for (const std::string_view line : split(viewOf(head), '\n')) {
+        if (const std::string_view host = logLineHost(line); !host.empty() && host != "localhost") {
+            return toQString(host);
+        }
+    }
+    return {};
+}
+
+bool mentions(std::string_view line, std::string_view host) {
+    const size_t at = line.find(host);
+    const size_t end = at + host.size();
+    return at != std::string_view::npos && (end == line.size() || !isDigit(line[end]));
+}
+
+template <typename Item, typename Predicate>
+std::vector<Item> takeIf(std::vector<Item>& items, Predicate isTaken) {
+    const auto rest = std::ranges::stable_partition(items, std::not_fn(isTaken));
+    std::vector<Item> taken(std::make_move_iterator(rest.begin()), std::make_move_iterator(rest.end()));
+    items.erase(rest.begin(), rest.end());
+    return taken;
+}
+
+Document takePartOf(Atom host, Atom keeper, Document& whole) {
+    Document part{.source = whole.source, .role = whole.role};
+    part.stacks = takeIf(whole.stacks, [&](const Stack& stack) { return stack.host == host; });
+    part.facts = takeIf(whole.facts, [&](const Fact& fact) { return scheduledHost(fact) == host.view(); });
+    for (Sighting& sighting : whole.sightings) {
+        auto lines = takeIf(sighting.lines, [&](const std::pair<LineNumber, Atom>& line) {
+            return mentions(line.second.view(), host.view()) && !mentions(line.second.view(), keeper.view());
+        });
+        if (const auto count = static_cast<std::uint32_t>(lines.size()); count > 0) {
+            sighting.count -= count;
+            part.sightings.push_back({sighting.pattern, count, std::move(lines)});
+        }
+    }
+    std::erase_if(whole.sightings, [](const Sighting& sighting) { return sighting.lines.empty(); });
+    return part;
+}
+
+void dropHostFromKeys(Document& document, const QString& node) {
+    for (Fact& fact : document.facts) {
+        const std::string_view host = scheduledHost(fact);
+        if (!host.empty() && toQString(host).section('.', 0, 0) == node.section('@', 0, 0).section('.', 0, 0)) {
+            const std::string_view attribute = fact.key.view().substr(schedulerArea.size() + host.size() + 1);
+            fact.key = Atom(std::string(schedulerArea).append(attribute));
+            fact.label = Atom(std::string("the scheduler's ").append(attribute));
+            fact.listing = {};
+        }
+    }
+}
+
+class Attribution {
+public:
+    explicit Attribution(const std::vector<PlacedDocument>& documents) {
+        for (const PlacedDocument& placed : documents) {
+            if (placed.basis != Basis::Guess) {
+                m_nodes.insert(placed.node, placed.node);
+                m_nodes.insert(placed.node.section('.', 0, 0), placed.node);
+            }
+            ++m_documentsOf[placed.node];
+        }
+    }
+
+    void attribute(PlacedDocument& placed, std::vector<PlacedDocument>& parts) {
+        const std::vector<Atom> hosts = namedHosts(placed.document);
+        const bool isGuess = placed.basis == Basis::Guess;
+        if (isGuess && (placed.node == unassignedNode || m_documentsOf.value(placed.node) == 1)) {
+            const QString logHost = placed.document.log ? hostOfLog(placed.document) : QString();
+            nameAfter(placed, hosts.empty() ? logHost : hosts.front().text());
+        }
+        for (const Atom host : placed.basis == Basis::Admin ? std::vector<Atom>() : hosts) {
+            const QString node = nodeOf(host.text(), isGuess && hosts.size() > 1 ? host.text() : QString());
+            if (!node.isEmpty() && node != placed.node.section('@', 0, 0)) {
+                parts.push_back({node, Basis::Path, takePartOf(host, Atom(placed.node), placed.document)});
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] QString nodeOf(const QString& host, const QString& otherwise) const {
+        return m_nodes.value(host, m_nodes.value(host.section('.', 0, 0), otherwise));
+    }
+
+    /// Two crashes of one host, in files of their own, are two runs.
+    void nameAfter(PlacedDocument& placed, const QString& host) {
+        if (host.isEmpty()) {
+            return;
+        }
+        const bool isRun = !placed.document.log && !placed.document.stacks.empty() && nodeOf(host, {}).isEmpty();
+        placed.node = isRun && m_runs[host]++ > 0 ? host + '@' + placed.node : nodeOf(host, host);
+    }
+
+    QHash<QString, QString> m_nodes;
+    QHash<QString, int> m_documentsOf;
+    QHash<QString, int> m_runs;
+};
+
+} // namespace
+
+void attributeToHosts(std::vector<PlacedDocument>& documents) {
+    Attribution attribution(documents);
+    std::vector<PlacedDocument> parts;
+    for (PlacedDocument& placed : documents) {
+        attribution.attribute(placed, parts);
+    }
+    std::ranges::move(parts, std::back_inserter(documents));
+    for (PlacedDocument& placed : documents) {
+        dropHostFromKeys(placed.document, placed.node);
+    }
+}
+
+} // namespace oddnode

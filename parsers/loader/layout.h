@@ -1,0 +1,33 @@
+#pragma once
+
+#include "parsers/loader/inventory.h"
+
+namespace oddnode {
+
+/// A file, and the node that it is taken to belong to.
+struct Placement {
+    enum class Basis : std::uint8_t {
+        Guess, ///< nothing named a node, so the hosts in its content may
+        Path,  ///< its folder or its name did
+        Sosreport,
+        Admin,
+    };
+
+    QString node;
+    Basis basis = Basis::Guess;
+    QString role;
+    SourcePtr source;
+    ContentKind kind = ContentKind::Text;
+    /// The input or bundle that it came in. It tells apart two collections of one host.
+    QString origin;
+    /// One host's answer to a command that was run on many.
+    bool isShare = false;
+};
+
+/// The node for files beside the nodes' folders that name no host.
+constexpr const char* unassignedNode = "(unassigned)";
+
+/// Works out from names alone which node each file belongs to, and gives each source a name that no other has.
+std::vector<Placement> placeFiles(std::vector<Inventory> inventories, std::vector<Problem>& problems);
+
+} // namespace oddnode

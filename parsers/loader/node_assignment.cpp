@@ -1,0 +1,156 @@
+#include "parsers/loader/node_assignment.h"
+
+#include "parsers/io/line_scan.h"
+#include "parsers/io/source_views.h"
+#include "parsers/io/strings.h"
+#include "parsers/loader/host_split.h"
+
+namespace oddnode {
+namespace {
+
+using Basis = Placement::Basis;
+
+struct Context {
+    std::shared_ptr<Spool> spool;
+    const Progress* progress = nullptr;
+};
+
+Result<std::vector<Placement>> sharesOf(const Placement& file, const QSet<QString>& knownHosts,
+                                        const Context& context) {
+    if (file.kind != ContentKind::Text || file.basis == Basis::Sosreport || file.basis == Basis::Admin) {
+        return std::vector{file};
+    }
+    const bool isPlaced = file.basis == Basis::Path;
+    const QByteArray head = file.source->read(0, isPlaced ? 2048 : 262144).value_or(QByteArray());
+    const HostLayout layout = hostLayout(viewOf(head), isPlaced ? &knownHosts : nullptr);
+    if (layout == HostLayout::None) {
+        return std::vector{file};
+    }
+    return splitByHost(file.source, layout, context.spool, *context.progress).map([&](const auto& shares) {
+        std::vector<Placement> placed;
+        for (const HostShare& share : shares) {
+            Placement& copy = placed.emplace_back(file);
+            copy.source = share.source;
+            copy.basis = Basis::Path;
+            copy.isShare = layout != HostLayout::CentralLog && !share.host.isEmpty();
+            if (copy.role == "file") {
+                copy.role = file.source->name();
+            }
+            if (!share.host.isEmpty() || !isPlaced) {
+                copy.node = share.host.isEmpty() ? unassignedNode : share.host;
+            }
+        }
+        return placed;
+    });
+}
+
+std::vector<Placement> splitSharedFiles(const std::vector<Placement>& files, const Context& context,
+                                        std::vector<Problem>& problems) {
+    QSet<QString> knownHosts;
+    for (const Placement& file : files) {
+        if (file.basis != Basis::Guess) {
+            knownHosts.insert(file.node);
+        }
+    }
+    std::vector<Result<std::vector<Placement>>> results(files.size());
+    parallelFor(files.size(), [&](size_t index) {
+        if (!context.progress->cancelled()) {
+            results[index] = sharesOf(files[index], knownHosts, context);
+        }
+    });
+    std::vector<Placement> placed;
+    for (size_t index = 0; index < files.size(); ++index) {
+        if (results[index]) {
+            std::ranges::move(*results[index], std::back_inserter(placed));
+        } else {
+            problems.push_back({files[index].source->name(), results[index].error()});
+        }
+    }
+    return placed;
+}
+
+/// Two collections that both hold a host's "ps.txt" are that host before and after. Otherwise they add up.
+void separateCollections(std::vector<Placement>& files) {
+    if (std::ranges::all_of(files, [&](const Placement& file) { return file.origin == files.front().origin; })) {
+        return;
+    }
+    QHash<std::pair<QString, QString>, QString> firstOrigin;
+    QSet<QString> repeated;
+    for (const Placement& file : files) {
+        const std::pair key(file.node, file.role);
+        if (file.basis == Basis::Admin || file.node == unassignedNode) {
+            continue;
+        }
+        if (firstOrigin.value(key, file.origin) != file.origin) {
+            repeated.insert(file.node);
+        }
+        firstOrigin.insert(key, file.origin);
+    }
+    for (Placement& file : files) {
+        if (repeated.contains(file.node) && file.origin != file.node) {
+            file.node += '@' + file.origin;
+        }
+    }
+}
+
+/// Leaves the other lines in `file`, and returns those in the range. No source if there are none.
+Result<SourcePtr> takeLines(Placement& file, LineRange range, const Context& context) {
+    ShareWriter inside(file.source, context.spool);
+    ShareWriter outside(file.source, context.spool);
+    const auto sort = [&](std::string_view text, LineNumber line) {
+        (range.contains(file.source->originalLine(line)) ? inside : outside).addLine(text, line);
+    };
+    return forEachLine(*file.source, *context.progress, sort).and_then([&]() -> Result<SourcePtr> {
+        if (inside.lineCount() == 0) {
+            return nullptr;
+        }
+        return outside.finish().and_then([&](const SourcePtr& rest) {
+            return inside.finish().map([&](const SourcePtr& taken) {
+                file.source = rest;
+                return taken;
+            });
+        });
+    });
+}
+
+void applyMove(const NodeEdits::Move& move, std::vector<Placement>& files, const Context& context,
+               std::vector<Problem>& problems) {
+    std::vector<Placement> moved;
+    for (Placement& file : files) {
+        if (file.source->name() != move.file) {
+            continue;
+        }
+        if (!move.lines || file.kind != ContentKind::Text) {
+            file.node = move.node;
+            file.basis = Basis::Admin;
+        } else if (const Result<SourcePtr> taken = takeLines(file, *move.lines, context); !taken) {
+            problems.push_back({move.file, taken.error()});
+        } else if (*taken) {
+            moved.push_back({move.node, Basis::Admin, file.role, *taken, file.kind, file.origin});
+        }
+    }
+    std::ranges::move(moved, std::back_inserter(files));
+}
+
+} // namespace
+
+std::vector<Placement> assignSources(const Case& wanted, const Progress& progress, std::vector<Problem>& problems) {
+    const Context context{makeSpool(), &progress};
+    std::vector<Inventory> inventories(wanted.inputs.size());
+    parallelFor(inventories.size(), [&](size_t index) {
+        inventories[index] = takeInventory(wanted.inputs[index], context.spool, progress);
+    });
+    std::vector<Placement> files = splitSharedFiles(placeFiles(std::move(inventories), problems), context, problems);
+    separateCollections(files);
+    for (const NodeEdits::Move& move : wanted.edits.moves) {
+        applyMove(move, files, context, problems);
+    }
+    return files;
+}
+
+QString renamed(const QString& node, const NodeEdits& edits) {
+    const auto rename = edits.renames.find(node);
+    return rename == edits.renames.end() ? node : rename->second;
+}
+
+} // namespace oddnode

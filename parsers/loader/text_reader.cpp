@@ -1,0 +1,130 @@
+#include "parsers/loader/text_reader.h"
+
+#include "parsers/formats/text_parser.h"
+#include "parsers/formats/traces/trace_parser.h"
+#include "parsers/io/line_scan.h"
+#include "parsers/io/source_views.h"
+#include "parsers/io/strings.h"
+#include "parsers/loader/plain_text_facts.h"
+#include "parsers/logs/log_indexer.h"
+
+#include <future>
+
+namespace oddnode {
+namespace {
+
+constexpr qint64 largestParsedText = qint64{32} << 20U;
+constexpr qint64 largestReadAtOnce = qint64{1} << 20U;
+
+/// The lines around each trace, joined with the other ranges where they touch.
+std::vector<LineRange> windowsAround(const std::vector<LineNumber>& traceLines, std::vector<LineRange> ranges) {
+    constexpr std::uint32_t before = 20;
+    constexpr std::uint32_t after = 200;
+    for (const LineNumber line : traceLines) {
+        ranges.push_back({{line.value - std::min(line.value - 1, before)}, {line.value + after}});
+    }
+    std::ranges::sort(ranges, {}, &LineRange::first);
+    std::vector<LineRange> joined;
+    for (const LineRange& range : ranges) {
+        if (!joined.empty() && range.first.value <= joined.back().last.value + 1) {
+            joined.back().last = std::max(joined.back().last, range.last);
+        } else {
+            joined.push_back(range);
+        }
+    }
+    return joined;
+}
+
+/// Parses parts of a source that is too large to parse whole.
+void parseWindows(const Source& source, const std::vector<LineRange>& windows, Document& document,
+                  const Progress& progress, const std::function<void(TextLines, Document&)>& parse) {
+    if (windows.empty()) {
+        return;
+    }
+    const auto sectionsBefore = std::ssize(document.sections);
+    auto window = windows.begin();
+    std::string text;
+    qint64 allowance = largestParsedText;
+    const auto flush = [&] {
+        parse(cleanText(text, window->first).lines, document);
+        text.clear();
+        ++window;
+    };
+    // A read that fails here has failed, and been reported, in the scan that found the windows.
+    std::ignore = forEachLine(source, progress, [&](std::string_view line, LineNumber number) {
+        if (window == windows.end() || number < window->first) {
+            return;
+        }
+        text.append(line) += '\n';
+        allowance -= std::ssize(line) + 1;
+        if (number == window->last || allowance < 0) {
+            flush();
+            window = allowance < 0 ? windows.end() : window;
+        }
+    });
+    if (!text.empty()) {
+        flush();
+    }
+    const auto isFiller = [](const Section& section) { return section.format == "text" || section.format == "log"; };
+    auto& sections = document.sections;
+    sections.erase(std::remove_if(sections.begin() + sectionsBefore, sections.end(), isFiller), sections.end());
+}
+
+void readLog(const Placement& file, const Source& bytes, const Watchlist& watchlist, Document& document,
+             Progress& progress) {
+    Document scanned;
+    auto traceLines = std::async(bytes.size() > largestReadAtOnce ? std::launch::async : std::launch::deferred,
+                                 [&] { return watchlist.scan(bytes, scanned, progress); });
+    std::vector<LineRange> unstamped = indexLog(document, progress);
+    const std::vector<LineRange> windows = windowsAround(traceLines.get(), std::move(unstamped));
+    document.sightings = std::move(scanned.sightings);
+    std::ranges::move(scanned.problems, std::back_inserter(document.problems));
+    // What a system log quotes is history, and a sosreport has the present state in files of its own.
+    if (file.basis == Placement::Basis::Sosreport) {
+        parseWindows(bytes, windows, document, progress, parseTraces);
+    } else {
+        parseWindows(bytes, windows, document, progress,
+                     [](TextLines lines, Document& into) { parseText(lines, into); });
+    }
+}
+
+/// Past the size limit only traces and known faults are looked for, since a job's output ends with those.
+void readTail(const Source& bytes, std::vector<LineNumber> traceLines, LineNumber lastParsed, Document& document,
+              const Progress& progress) {
+    std::erase_if(traceLines, [&](LineNumber line) { return line <= lastParsed; });
+    parseWindows(bytes, windowsAround(traceLines, {}), document, progress, parseTraces);
+    document.problems.push_back({bytes.name(), "is over 32 MB and not a log. Past that size only stack traces and "
+                                               "known faults were looked for. Split it to have the rest compared."});
+}
+
+} // namespace
+
+void readText(const Placement& file, const QString& format, const Watchlist& watchlist, Document& document,
+              Progress& progress) {
+    const Result<QByteArray> head = file.source->read(0, largestReadAtOnce);
+    if (!head) {
+        document.problems.push_back({file.source->name(), head.error()});
+        return;
+    }
+    const bool isSmall = file.source->size() <= largestReadAtOnce;
+    const SourcePtr bytes = isSmall ? memorySource(file.source->name(), *head) : file.source;
+    if (format.isEmpty() ? looksLikeLog(viewOf(*head).substr(0, 65536)) : format == "log") {
+        readLog(file, *bytes, watchlist, document, progress);
+        return;
+    }
+    const Result<QByteArray> text = isSmall ? head : sourceHead(bytes, largestParsedText)->read(0, largestParsedText);
+    if (!text) {
+        document.problems.push_back({file.source->name(), text.error()});
+        return;
+    }
+    std::vector<LineNumber> traceLines = watchlist.scan(*bytes, document, progress);
+    const CleanText clean = cleanText(viewOf(*text));
+    parseText(clean.lines, document, format.toStdString());
+    addPlainTextFacts(file, clean.lines, document);
+    if (bytes->size() > largestParsedText && !clean.lines.empty()) {
+        readTail(*bytes, std::move(traceLines), clean.lines.back().number, document, progress);
+    }
+    progress.advance(file.source->size());
+}
+
+} // namespace oddnode
