@@ -9,8 +9,12 @@ namespace oddnode {
 QLabel* plainLabel(const QString& text = {});
 /// The same in the palette's quieter colour.
 QLabel* mutedLabel(const QString& text = {});
+/// One bold line over a part of a view.
+QLabel* headingLabel(const QString& text = {});
 
 /// For evidence, at the size of the rest of the window.
 QFont fixedFont();
+/// A little larger or smaller than another.
+QFont scaledFont(QFont font, double factor);
 
 } // namespace oddnode

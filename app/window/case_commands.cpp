@@ -1,0 +1,88 @@
+#include "app/window/case_commands.h"
+
+#include "app/session/session.h"
+#include "app/window/file_dialogs.h"
+#include "models/case/packed_case.h"
+#include "widgets/common/prompts.h"
+
+#include <QPushButton>
+
+namespace oddnode {
+
+QString CaseCommands::caseName() const {
+    if (!m_session->caseFile().isEmpty()) {
+        return QFileInfo(m_session->caseFile()).completeBaseName();
+    }
+    const std::vector<Input>& inputs = m_session->workspace().currentCase().inputs;
+    return inputs.empty() ? QString() : QFileInfo(QDir::cleanPath(inputs.front().path)).fileName();
+}
+
+void CaseCommands::whenSafeToLeave(const std::function<void()>& leave) {
+    if (m_session->isWriting()) {
+        showMessage(m_window, QMessageBox::Information, "Still writing",
+                    "The case is still being written. Wait for that, or cancel it in the status bar.");
+        return;
+    }
+    if (!m_session->hasUnsavedWork()) {
+        leave();
+        return;
+    }
+    QMessageBox* box = showMessage(m_window, QMessageBox::Warning, "Unsaved case",
+                                   "This case has changes that are not saved. Save them first?",
+                                   QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+    box->setDefaultButton(QMessageBox::Save);
+    QObject::connect(box, &QDialog::finished, m_window, [this, leave](int answer) {
+        if (answer == QMessageBox::Save) {
+            save([this, leave] { whenSafeToLeave(leave); });
+        } else if (answer == QMessageBox::Discard) {
+            leave();
+        }
+    });
+}
+
+void CaseCommands::startNew() {
+    whenSafeToLeave([this] { m_session->start({}); });
+}
+
+void CaseCommands::chooseAndOpen() {
+    chooseFile(m_window, "Open a case", QString("Cases (*.oddnode *%1);;All files (*)").arg(packedCaseSuffix),
+               [this](const QString& path) { open(path); });
+}
+
+void CaseCommands::open(const QString& path) {
+    whenSafeToLeave([this, path] { m_session->open(path); });
+}
+
+void CaseCommands::recover(const QString& abandonedCopy) {
+    whenSafeToLeave([this, abandonedCopy] { m_session->recover(abandonedCopy); });
+}
+
+void CaseCommands::save(const std::function<void()>& saved) {
+    if (m_session->caseFile().isEmpty()) {
+        saveAs(saved);
+    } else {
+        m_session->save(m_session->caseFile(), saved);
+    }
+}
+
+void CaseCommands::saveAs(const std::function<void()>& saved) {
+    chooseNewFile(m_window, "Save the case", caseName(), ".oddnode",
+                  [this, saved](const QString& path) { m_session->save(path, saved); });
+}
+
+void CaseCommands::pack() {
+    chooseNewFile(m_window, "Pack the case with its evidence, unredacted", caseName(), packedCaseSuffix,
+                  [this](const QString& path) { m_session->pack(path); });
+}
+
+void CaseCommands::locate(const QString& missingPath) {
+    const QString title = "Where is " + QFileInfo(missingPath).fileName() + " now?";
+    const auto found = [this, missingPath](const QString& path) { m_session->locate(missingPath, path); };
+    if (m_session->wasOneFile(missingPath)) {
+        chooseFile(m_window, title, "All files (*)", found);
+    } else {
+        chooseFolder(m_window, title, found);
+    }
+}
+
+} // namespace oddnode

@@ -1,0 +1,114 @@
+#include "models/items/overview/inventory.h"
+
+namespace oddnode {
+namespace {
+
+QString counted(std::size_t count, const QString& noun) {
+    return QString("%L1 ").arg(count) + noun + (count == 1 ? "" : "s");
+}
+
+QString causeText(Gap::Cause cause) {
+    switch (cause) {
+    case Gap::Cause::Absent:
+        return "not there";
+    case Gap::Cause::Denied:
+        return "permission denied";
+    case Gap::Cause::TimedOut:
+        return "timed out";
+    case Gap::Cause::Unreachable:
+        return "unreachable";
+    case Gap::Cause::Failed:
+        break;
+    }
+    return "failed";
+}
+
+QString totalsOf(const Analysis& analysis) {
+    QSet<QString> files;
+    for (const Node& node : analysis.incident->nodes) {
+        for (const DocumentPtr& document : node.documents) {
+            files.insert(document->source->name());
+        }
+    }
+    const auto& rows = analysis.facts->rows();
+    QStringList parts{counted(analysis.incident->nodes.size(), "node"),
+                      counted(static_cast<std::size_t>(files.size()), "file"), counted(rows.size(), "fact")};
+    if (analysis.incident->nodes.size() > 1 && !rows.empty()) {
+        parts.back() += QString(": %L1 the same, %L2 expected to vary, %L3 different")
+                            .arg(std::ranges::count(rows, FactRow::Variation::Same, &FactRow::variation))
+                            .arg(std::ranges::count(rows, FactRow::Variation::Expected, &FactRow::variation))
+                            .arg(std::ranges::count(rows, FactRow::Variation::Differs, &FactRow::variation));
+    }
+    return parts.join(" · ");
+}
+
+/// `nodes` is sorted. Whichever is shorter is named: those that have it, or those that do not.
+Inventory::Entry entryFor(const Incident& incident, const QString& subject, const std::vector<NodeId>& nodes) {
+    Inventory::Entry entry{.subject = subject, .nodes = incident.namesOf(nodes)};
+    const std::size_t missing = incident.nodes.size() - nodes.size();
+    if (nodes.size() == 1) {
+        entry.where = entry.nodes;
+    } else if (missing == 0) {
+        entry.where = "all " + counted(nodes.size(), "node");
+    } else if (missing * 4 < nodes.size()) {
+        std::vector<NodeId> others;
+        std::ranges::set_difference(incident.ids(), nodes, std::back_inserter(others));
+        entry.where = "all but " + incident.namesOf(others);
+    } else {
+        entry.where = counted(nodes.size(), "node") + ": " + entry.nodes;
+    }
+    return entry;
+}
+
+void addOnce(std::vector<NodeId>& nodes, NodeId node) {
+    if (nodes.empty() || nodes.back() != node) {
+        nodes.push_back(node);
+    }
+}
+
+std::vector<Inventory::Entry> collectedOf(const Incident& incident) {
+    const Atom core("core");
+    std::map<Atom, std::vector<NodeId>> formats;
+    std::map<QString, std::vector<NodeId>> gaps;
+    for (const NodeId node : incident.ids()) {
+        for (const DocumentPtr& document : incident.node(node).documents) {
+            if (document->core && document->sections.empty()) {
+                addOnce(formats[core], node);
+            }
+            for (const Section& section : document->sections) {
+                addOnce(formats[section.format], node);
+            }
+            for (const Gap& gap : document->gaps) {
+                addOnce(gaps[gap.item + ": " + causeText(gap.cause)], node);
+            }
+        }
+    }
+    std::vector<Inventory::Entry> entries;
+    for (const auto& [subject, nodes] : gaps) {
+        entries.push_back(entryFor(incident, subject, nodes));
+        entries.back().isGap = true;
+    }
+    for (const bool everywhere : {false, true}) {
+        for (const auto& [format, nodes] : formats) {
+            if ((nodes.size() == incident.nodes.size()) == everywhere) {
+                entries.push_back(entryFor(incident, format == "text" ? "other text" : format.text(), nodes));
+            }
+        }
+    }
+    return entries;
+}
+
+} // namespace
+
+Inventory takeInventory(const Analysis& analysis) {
+    Inventory inventory{.totals = totalsOf(analysis), .collected = collectedOf(*analysis.incident)};
+    for (const Cohort& cohort : analysis.cohorts) {
+        std::vector<NodeId> nodes = cohort.nodes;
+        std::ranges::sort(nodes);
+        const QString number = analysis.cohorts.size() > 1 ? QString("%1  ").arg(inventory.cohorts.size() + 1) : "";
+        inventory.cohorts.push_back(entryFor(*analysis.incident, number + cohort.name, nodes));
+    }
+    return inventory;
+}
+
+} // namespace oddnode

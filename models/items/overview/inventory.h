@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+
+namespace oddnode {
+
+/// What there was to go on, in words.
+struct Inventory {
+    struct Entry {
+        QString subject;
+        /// "all 8", or a count and a node set.
+        QString where;
+        /// The nodes that it is about, as a node set.
+        QString nodes;
+        /// Asked for and not given.
+        bool isGap = false;
+    };
+
+    /// "8 nodes · 96 files · 412 facts the same, 37 expected to vary, 5 different"
+    QString totals;
+    std::vector<Entry> cohorts;
+    /// Each kind of evidence: what failed first, then what only some nodes have.
+    std::vector<Entry> collected;
+};
+
+Inventory takeInventory(const Analysis& analysis);
+
+} // namespace oddnode

@@ -1,0 +1,88 @@
+#include "widgets/overview/score_breakdown.h"
+
+#include "models/items/nodes/nodes_model.h"
+#include "models/items/tone.h"
+#include "widgets/common/item_view.h"
+#include "widgets/common/text.h"
+#include "widgets/panels/node_delegate.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QStandardItemModel>
+#include <QTableView>
+
+namespace oddnode {
+namespace {
+
+constexpr int idRole = Qt::UserRole + 100;
+constexpr std::size_t mostRows = 200;
+constexpr int mostVisibleRows = 6;
+
+QString remarkOn(const Analysis& analysis, const NodeRank& rank) {
+    if (rank.contributions.empty()) {
+        return "No finding sets it apart from its peers.";
+    }
+    if (!rank.anomalous) {
+        return "It differs from its peers, but not by enough to stand out.";
+    }
+    const bool hasDifference = std::ranges::any_of(rank.contributions, [&](const auto& contribution) {
+        return analysis.findings.at(contribution.first).kind == FindingKind::Difference;
+    });
+    return hasDifference ? "A difference is a lead, not a cause. Rule out those that you have tested." : QString();
+}
+
+} // namespace
+
+ScoreBreakdown::ScoreBreakdown()
+    : m_heading(headingLabel()), m_remark(mutedLabel()), m_model(new QStandardItemModel(0, 3, this)),
+      m_table(new QTableView) {
+    m_heading->setObjectName("scoreHeading");
+    m_table->setModel(m_model);
+    setUpItemView(m_table, "scoreBreakdown", "The findings behind the node's score");
+    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_table->setItemDelegateForColumn(0, new ScoreDelegate(this));
+    QHeaderView* header = m_table->horizontalHeader();
+    header->hide();
+    header->resizeSection(0, 120);
+    header->setSectionResizeMode(1, QHeaderView::Stretch);
+    header->resizeSection(2, fontMetrics().horizontalAdvance("Processes") + 16);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addWidget(m_heading);
+    layout->addWidget(m_table);
+    layout->addWidget(m_remark);
+
+    const auto choose = [this](const QModelIndex& index) {
+        emit findingChosen(index.siblingAtColumn(1).data(idRole).toString());
+    };
+    connect(m_table, &QTableView::clicked, this, choose);
+    connect(m_table, &QTableView::activated, this, choose);
+}
+
+void ScoreBreakdown::showNode(const Analysis& analysis, NodeId node) {
+    m_model->setRowCount(0);
+    const auto rank = std::ranges::find(analysis.ranking, node, &NodeRank::node);
+    if (rank == analysis.ranking.end()) {
+        return;
+    }
+    for (const auto& [place, points] : rank->contributions | std::views::take(mostRows)) {
+        const Finding& finding = analysis.findings.at(place);
+        auto* bar = new QStandardItem(scoreText(points));
+        bar->setData(points / std::max(rank->contributions.front().second, weight::anomalous), NodesModel::ShareRole);
+        bar->setData(rank->anomalous && finding.score >= weight::anomalous, NodesModel::AnomalousRole);
+        auto* title = new QStandardItem(finding.title);
+        title->setToolTip(plainToolTip(finding.title));
+        title->setData(finding.id, idRole);
+        m_model->appendRow({bar, title, new QStandardItem(finding.category)});
+    }
+    const int rows = std::min(m_model->rowCount(), mostVisibleRows);
+    m_table->setFixedHeight(rows * m_table->verticalHeader()->defaultSectionSize() + 2 * m_table->frameWidth());
+    m_table->setVisible(rows > 0);
+    m_heading->setText("Why " + analysis.incident->node(node).name + " scores " + scoreText(rank->score));
+    m_remark->setText(remarkOn(analysis, *rank));
+    m_remark->setVisible(!m_remark->text().isEmpty());
+}
+
+} // namespace oddnode
