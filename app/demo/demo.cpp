@@ -1,12 +1,79 @@
 #include "app/demo/demo.h"
 
-namespace oddnode {
+#include "app/demo/node_template.h"
+#include "models/domain/output_file.h"
 
-Result<void> unpackDemo(const QString&) {
+#include <QCryptographicHash>
+#include <QDirIterator>
+#include <QStandardPaths>
+
+namespace oddnode {
+namespace {
+
+constexpr int nodeCount = 8;
+
+QByteArray contentOf(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+/// By path below the demo's folder. Each node gets every template; other resources are taken as they are.
+QMap<QString, QByteArray> demoFiles() {
+    const QDir resources(":/demo");
+    QMap<QString, QByteArray> files;
+    for (QDirIterator entry(resources.path(), QDir::Files, QDirIterator::Subdirectories); entry.hasNext();) {
+        const QString path = resources.relativeFilePath(entry.next());
+        const QByteArray content = contentOf(entry.filePath());
+        if (!path.startsWith("template/")) {
+            files[path] = content;
+            continue;
+        }
+        for (int number = 1; number <= nodeCount; ++number) {
+            const QString node = QString("gpu0%1").arg(number);
+            files[node + '/' + entry.fileName()] = fillNodeTemplate(QString::fromUtf8(content), node).toUtf8();
+        }
+    }
+    return files;
+}
+
+/// Leaves alone a file that is already right, so that a saved case does not see its evidence as changed.
+Result<void> writeFiles(const QMap<QString, QByteArray>& files, const QDir& folder) {
+    for (const auto& [name, content] : files.asKeyValueRange()) {
+        const QString path = folder.filePath(name);
+        if (contentOf(path) == content) {
+            continue;
+        }
+        QDir().mkpath(QFileInfo(path).path());
+        if (auto written = writeAtomically(path, content); !written) {
+            return written;
+        }
+    }
     return {};
 }
+
+} // namespace
+
+Result<void> unpackDemo(const QString& folder) {
+    const auto files = demoFiles();
+    for (const auto& [name, content] : files.asKeyValueRange()) {
+        const QString path = QDir(folder).filePath(name);
+        if (QFileInfo::exists(path) && contentOf(path) != content) {
+            return failure(path + " already exists and is not the demo's; name a new folder");
+        }
+    }
+    return writeFiles(files, folder);
+}
+
 Result<QString> cachedDemo() {
-    return {};
+    // Named after the content, so that another version's demo is neither mixed with it nor replaced.
+    const auto files = demoFiles();
+    QCryptographicHash hash(QCryptographicHash::Sha1);
+    for (const QByteArray& content : files) {
+        hash.addData(content);
+    }
+    const QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/oddnode/" +
+                           hash.result().toHex().left(8) + "/demo";
+    return writeFiles(files, folder).map([&] { return folder; });
 }
 
 } // namespace oddnode

@@ -1,4 +1,5 @@
 // Every format: the name of its sections and fixtures, and its Reader. The first that takes a line has it.
+FORMAT("collection-manifest", readCollectionManifest)
 FORMAT("log", readLogLines)
 FORMAT("nvidia-smi-table", readNvidiaTable)
 FORMAT("nvidia-smi-error", readNvidiaError)

@@ -1,0 +1,94 @@
+#include "tests/support/loopback_cluster.h"
+
+#include "tests/support/paths.h"
+
+#include <QDir>
+#include <QStandardPaths>
+
+#include <arpa/inet.h>
+#include <csignal>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+namespace oddnode::test {
+namespace {
+
+int bindFreePort(int descriptor) {
+    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    auto* generic = reinterpret_cast<sockaddr*>(&address);
+    if (bind(descriptor, generic, size) != 0 || getsockname(descriptor, generic, &size) != 0) {
+        qFatal("no loopback port is free");
+    }
+    return ntohs(address.sin_port);
+}
+
+int newSocket() {
+    return socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+}
+
+constexpr auto login = R"(case $FAULT in
+hangs) exec sleep 30 ;;
+dies) sh -c "$SSH_ORIGINAL_COMMAND" | sed '/^>file os-release.txt/{n;q}'; kill -KILL "$1" ;;
+floods) printf '>oddnode-reply 1\n>file big\n'; base64 -w 960 /dev/zero | head -c 50000000 ;;
+*) echo 'Welcome to the cluster'; exec sh -c "$SSH_ORIGINAL_COMMAND" ;;
+esac)";
+
+} // namespace
+
+LoopbackCluster::LoopbackCluster() : m_closedSocket(newSocket()), m_closedPort(bindFreePort(m_closedSocket)) {
+    const QString folder = m_files.path(".");
+    for (const char* key : {"host_key", "user_key"}) {
+        QProcess::execute("ssh-keygen", {"-q", "-t", "ed25519", "-N", "", "-f", m_files.path(key)});
+    }
+    writeFile(m_files.path("known_hosts"), "cluster " + readFile(m_files.path("host_key.pub")));
+    m_files.add("ssh", QString(R"(exec %1 -F %2/ssh_config "$@")").arg(QStandardPaths::findExecutable("ssh"), folder));
+    m_files.add("node-login", login);
+
+    const int probe = newSocket();
+    m_port = bindFreePort(probe);
+    close(probe);
+    writeFile(m_files.path("sshd_config"),
+              QString("ListenAddress 127.0.0.1:%1\nHostKey %2/host_key\nAuthorizedKeysFile %2/user_key.pub\n"
+                      "PidFile none\nStrictModes no\nUsePAM no\nPasswordAuthentication no\nAcceptEnv FAULT\n"
+                      "SetEnv HOME=%2\nForceCommand exec %2/node-login $PPID\n")
+                  .arg(m_port)
+                  .arg(folder)
+                  .toUtf8());
+    restoreFaults();
+
+    // Run as root, sshd needs this folder, which its service would have made.
+    QDir().mkpath("/run/sshd");
+    m_sshd.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
+    m_sshd.setStandardErrorFile(m_files.path("sshd.log"));
+    m_sshd.start("/usr/sbin/sshd", {"-D", "-e", "-f", m_files.path("sshd_config")});
+    while (!readFile(m_files.path("sshd.log")).contains("Server listening")) {
+        if (m_sshd.waitForFinished(20) || m_sshd.state() == QProcess::NotRunning) {
+            qFatal("sshd did not start: %s", readFile(m_files.path("sshd.log")).constData());
+        }
+    }
+}
+
+LoopbackCluster::~LoopbackCluster() {
+    m_sshd.terminate();
+    m_sshd.waitForFinished();
+    close(m_closedSocket);
+}
+
+void LoopbackCluster::configureClient(bool withFaults) const {
+    QString config;
+    if (withFaults) {
+        config = QString("Host refuses\nPort %1\nHost stranger\nHostKeyAlias stranger\n").arg(m_closedPort);
+        for (const char* fault : {"hangs", "dies", "floods"}) {
+            config += QString("Host %1\nSetEnv FAULT=%1\n").arg(fault);
+        }
+    }
+    config +=
+        QString("Host *\nHostName 127.0.0.1\nPort %1\nHostKeyAlias cluster\nUserKnownHostsFile %2/known_hosts\n"
+                "IdentityFile %2/user_key\nIdentitiesOnly yes\nIdentityAgent none\nKexAlgorithms curve25519-sha256\n")
+            .arg(m_port)
+            .arg(m_files.path("."));
+    writeFile(m_files.path("ssh_config"), config.toUtf8());
+}
+
+} // namespace oddnode::test
