@@ -5,7 +5,7 @@
 #include "widgets/common/item_view.h"
 #include "widgets/common/pairing.h"
 #include "widgets/common/text.h"
-#include "widgets/overview/inventory_table.h"
+#include "widgets/overview/coverage_table.h"
 #include "widgets/overview/score_breakdown.h"
 
 #include <QGridLayout>
@@ -15,8 +15,8 @@ namespace oddnode {
 
 OverviewView::OverviewView(Workspace& workspace)
     : View(workspace), m_breakdown(new ScoreBreakdown), m_heatModel(new HeatMapModel(this)), m_heatMap(new QTableView),
-      m_cohorts(new InventoryTable("cohorts", "Cohorts")),
-      m_collected(new InventoryTable("collected", "What was collected")), m_totals(mutedLabel()) {
+      m_cohorts(new CoverageTable("cohorts", "Cohorts")),
+      m_collected(new CoverageTable("collected", "What was collected")), m_totals(mutedLabel()) {
     setUpHeatMap();
     m_totals->setObjectName("totals");
     QLabel* cohortsHeading = headingLabel("Cohorts");
@@ -39,10 +39,10 @@ OverviewView::OverviewView(Workspace& workspace)
     grid->addWidget(m_totals, 7, 0, 1, 2);
     grid->setRowStretch(3, 2);
     grid->setRowStretch(6, 1);
-    for (InventoryTable* table : {m_cohorts, m_collected}) {
+    for (CoverageTable* table : {m_cohorts, m_collected}) {
         table->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
         table->setMinimumHeight(2 * table->verticalHeader()->defaultSectionSize());
-        connect(table, &InventoryTable::filterRequested, this, &OverviewView::filterRequested);
+        connect(table, &CoverageTable::filterRequested, this, &OverviewView::filterRequested);
     }
     connect(m_breakdown, &ScoreBreakdown::findingChosen, this, &OverviewView::findingChosen);
 
@@ -69,8 +69,8 @@ void OverviewView::refresh() {
     m_mapped = analysis;
     m_mappedNodes = workspace().shownNodes();
     m_task.start([analysis, shown = m_mappedNodes](
-                     Progress&) { return std::pair(makeHeatMap(analysis, shown), takeInventory(*analysis)); },
-                 [this](std::pair<HeatMap, Inventory> result) {
+                     Progress&) { return std::pair(makeHeatMap(analysis, shown), coverageOf(*analysis)); },
+                 [this](std::pair<HeatMap, Coverage> result) {
                      m_heatModel->setHeatMap(std::move(result.first));
                      sizeHeatMap();
                      m_cohorts->setEntries(result.second.cohorts);

@@ -10,7 +10,7 @@ namespace oddnode {
 
 class HeatMapModel;
 class HintStack;
-class InventoryTable;
+class CoverageTable;
 class ScoreBreakdown;
 
 /// The answer before the first click: why the node scored as it did, where the fleet differs, and what was collected.
@@ -35,8 +35,8 @@ private:
     ScoreBreakdown* m_breakdown;
     HeatMapModel* m_heatModel;
     QTableView* m_heatMap;
-    InventoryTable* m_cohorts;
-    InventoryTable* m_collected;
+    CoverageTable* m_cohorts;
+    CoverageTable* m_collected;
     QLabel* m_totals;
     HintStack* m_stack = nullptr;
     /// What the heat map was made from, since a change of pair does not affect it.

@@ -1,4 +1,4 @@
-#include "models/items/overview/inventory.h"
+#include "models/items/overview/coverage.h"
 
 namespace oddnode {
 namespace {
@@ -43,8 +43,8 @@ QString totalsOf(const Analysis& analysis) {
 }
 
 /// `nodes` is sorted. Whichever is shorter is named: those that have it, or those that do not.
-Inventory::Entry entryFor(const Incident& incident, const QString& subject, const std::vector<NodeId>& nodes) {
-    Inventory::Entry entry{.subject = subject, .nodes = incident.namesOf(nodes)};
+Coverage::Entry entryFor(const Incident& incident, const QString& subject, const std::vector<NodeId>& nodes) {
+    Coverage::Entry entry{.subject = subject, .nodes = incident.namesOf(nodes)};
     const std::size_t missing = incident.nodes.size() - nodes.size();
     if (nodes.size() == 1) {
         entry.where = entry.nodes;
@@ -66,7 +66,7 @@ void addOnce(std::vector<NodeId>& nodes, NodeId node) {
     }
 }
 
-std::vector<Inventory::Entry> collectedOf(const Incident& incident) {
+std::vector<Coverage::Entry> collectedOf(const Incident& incident) {
     const Atom core("core");
     std::map<Atom, std::vector<NodeId>> formats;
     std::map<QString, std::vector<NodeId>> gaps;
@@ -83,7 +83,7 @@ std::vector<Inventory::Entry> collectedOf(const Incident& incident) {
             }
         }
     }
-    std::vector<Inventory::Entry> entries;
+    std::vector<Coverage::Entry> entries;
     for (const auto& [subject, nodes] : gaps) {
         entries.push_back(entryFor(incident, subject, nodes));
         entries.back().isGap = true;
@@ -100,15 +100,15 @@ std::vector<Inventory::Entry> collectedOf(const Incident& incident) {
 
 } // namespace
 
-Inventory takeInventory(const Analysis& analysis) {
-    Inventory inventory{.totals = totalsOf(analysis), .collected = collectedOf(*analysis.incident)};
+Coverage coverageOf(const Analysis& analysis) {
+    Coverage coverage{.totals = totalsOf(analysis), .collected = collectedOf(*analysis.incident)};
     for (const Cohort& cohort : analysis.cohorts) {
         std::vector<NodeId> nodes = cohort.nodes;
         std::ranges::sort(nodes);
-        const QString number = analysis.cohorts.size() > 1 ? QString("%1  ").arg(inventory.cohorts.size() + 1) : "";
-        inventory.cohorts.push_back(entryFor(*analysis.incident, number + cohort.name, nodes));
+        const QString number = analysis.cohorts.size() > 1 ? QString("%1  ").arg(coverage.cohorts.size() + 1) : "";
+        coverage.cohorts.push_back(entryFor(*analysis.incident, number + cohort.name, nodes));
     }
-    return inventory;
+    return coverage;
 }
 
 } // namespace oddnode

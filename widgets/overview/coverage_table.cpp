@@ -1,4 +1,4 @@
-#include "widgets/overview/inventory_table.h"
+#include "widgets/overview/coverage_table.h"
 
 #include "models/items/tone.h"
 #include "widgets/common/icons.h"
@@ -9,7 +9,7 @@
 
 namespace oddnode {
 
-InventoryTable::InventoryTable(const QString& objectName, const QString& accessibleName)
+CoverageTable::CoverageTable(const QString& objectName, const QString& accessibleName)
     : m_model(new QStandardItemModel(0, 2, this)) {
     QTableView::setModel(m_model);
     setUpItemView(this, objectName, accessibleName);
@@ -25,10 +25,10 @@ InventoryTable::InventoryTable(const QString& objectName, const QString& accessi
     connect(this, &QTableView::activated, this, filter);
 }
 
-void InventoryTable::setEntries(const std::vector<Inventory::Entry>& entries) {
+void CoverageTable::setEntries(const std::vector<Coverage::Entry>& entries) {
     constexpr std::size_t mostRows = 500;
     m_model->setRowCount(0);
-    for (const Inventory::Entry& entry : entries | std::views::take(mostRows)) {
+    for (const Coverage::Entry& entry : entries | std::views::take(mostRows)) {
         auto* subject = new QStandardItem(entry.isGap ? themedIcon("problem") : QIcon(), entry.subject);
         subject->setToolTip(plainToolTip(entry.subject));
         auto* where = new QStandardItem(entry.where.left(200));

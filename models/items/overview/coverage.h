@@ -5,7 +5,7 @@
 namespace oddnode {
 
 /// What there was to go on, in words.
-struct Inventory {
+struct Coverage {
     struct Entry {
         QString subject;
         /// "all 8", or a count and a node set.
@@ -23,6 +23,6 @@ struct Inventory {
     std::vector<Entry> collected;
 };
 
-Inventory takeInventory(const Analysis& analysis);
+Coverage coverageOf(const Analysis& analysis);
 
 } // namespace oddnode

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/items/overview/inventory.h"
+#include "models/items/overview/coverage.h"
 
 #include <QTableView>
 
@@ -9,13 +9,13 @@ class QStandardItemModel;
 namespace oddnode {
 
 /// A short list of things, each with the nodes that it applies to.
-class InventoryTable : public QTableView {
+class CoverageTable : public QTableView {
     Q_OBJECT
 
 public:
-    InventoryTable(const QString& objectName, const QString& accessibleName);
+    CoverageTable(const QString& objectName, const QString& accessibleName);
 
-    void setEntries(const std::vector<Inventory::Entry>& entries);
+    void setEntries(const std::vector<Coverage::Entry>& entries);
 
 signals:
     void filterRequested(const QString& nodeSet);
