@@ -35,6 +35,8 @@ foreach(target pch_gui oddnode_report oddnode_items oddnode_widgets oddnode_app 
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
+include(scripts/cmake/Install.cmake)
+
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)
