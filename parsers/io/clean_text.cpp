@@ -1,15 +1,183 @@
 #include "parsers/io/clean_text.h"
 
+#include "parsers/io/clean_text_marks.h"
+#include "parsers/io/strings.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
 namespace oddnode {
+namespace {
+
+constexpr std::size_t nowhere = std::string_view::npos;
+
+bool has(std::string_view text, std::string_view part) {
+    return !text.empty() && memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
+}
+
+/// Whether withoutControls may have something to do. Asked of the whole text first, so that clean lines cost nothing.
+bool hasControls(std::string_view text) {
+    constexpr std::array<std::string_view, 6> starts{"\x1b",     "\xC2\xA0", "\xC2\xAD",
+                                                     "\xE2\x80", "\xE2\x81", "\xEF\xBB\xBF"};
+    const auto occurs = [text](std::string_view start) { return text.find(start) != nowhere; };
+    return std::ranges::any_of(starts, occurs) || occurs("^[[") || occurs("#033[");
+}
+
+std::string_view withoutQuotes(std::string_view text) {
+    if (text.starts_with(" > ")) {
+        text.remove_prefix(1);
+    }
+    while (text.starts_with('>')) {
+        text.remove_prefix(text.starts_with("> ") ? 2 : 1);
+    }
+    return text;
+}
+
+/// A fence becomes an empty line; text on the same line as its fences stays.
+std::string_view withoutFence(std::string_view text) {
+    static const RE2 fence(R"(\s*(?:(?:`{3,}|~~~)\s?[\w+-]*|\{(?:code|noformat)(?::[^}]*)?\})\s*)", RE2::Latin1);
+    const std::size_t first = text.find_first_not_of(' ');
+    if (first != nowhere && (text[first] == '`' || text[first] == '~' || text[first] == '{')) {
+        if (RE2::FullMatch({text.data(), text.size()}, fence)) {
+            return text.substr(0, 0);
+        }
+        if (text.starts_with("```")) {
+            text.remove_prefix(3);
+        }
+    }
+    if (text.ends_with("```")) {
+        text.remove_suffix(3);
+    }
+    return text;
+}
+
+/// mpirun --tag-output. Output that lacks a line end is followed by the next rank's tag on the same line.
+void addTagged(TextLine line, std::vector<TextLine>& lines) {
+    // Open MPI 5 names the launcher in the tag, and adds a space.
+    static const RE2 tag(R"((\[(?:\d+,(?:mpirank:)?(\d+)(?:,[\w.-]+)?\]<std\w+>:|[\w.-]+@\d+,(\d+)\]<std\w+>: ?)))",
+                         RE2::Latin1);
+    re2::StringPiece rest(line.text.data(), line.text.size());
+    re2::StringPiece whole;
+    re2::StringPiece oldRank;
+    re2::StringPiece newRank;
+    while (RE2::FindAndConsume(&rest, tag, &whole, &oldRank, &newRank)) {
+        line.text = {line.text.data(), whole.data()};
+        if (!line.text.empty()) {
+            lines.push_back(line);
+        }
+        const re2::StringPiece digits = oldRank.empty() ? newRank : oldRank;
+        line.rank = static_cast<int>(parseInteger({digits.data(), digits.size()}).value_or(0));
+        line.text = {rest.data(), rest.size()};
+    }
+    lines.push_back(line);
+}
+
+/// PyTorch's "[rank3]:" and torchrun's "[default3]:".
+void removeTorchRank(TextLine& line) {
+    static const RE2 prefix(R"(\[(?:rank|default)(\d{1,6})\]: ?)", RE2::Latin1);
+    re2::StringPiece rest(line.text.data(), line.text.size());
+    int rank = 0;
+    while (RE2::Consume(&rest, prefix, &rank)) {
+        line.rank = rank;
+        line.text = {rest.data(), rest.size()};
+    }
+}
+
+/// The end of a prompt is the first "$ ", "# ", "% " or "> " of a line, or that sign at its end.
+bool mayHavePrompt(std::string_view text) {
+    constexpr std::size_t longestPrompt = 160;
+    if (text.empty() || text.front() == ' ' || text.front() == '\t' || text.front() == '#' || isDigit(text.front())) {
+        return false;
+    }
+    text = text.substr(0, longestPrompt);
+    return text.starts_with("+ ") || text.starts_with("++") || text.find('$') != nowhere || text.find('#') != nowhere ||
+           text.find('@') != nowhere;
+}
+
+void removePrompt(TextLine& line) {
+    static const RE2 prompt(R"((?:\([\w.-]+\) )?(?:\[[\w.-]+@[^\]]+\] ?[$#%]|\[[^\]=]+\]\$)"
+                            R"(|[\w.-]+@[\w.-]+(?::[~/]\S*| [~/]\S*)? ?[$#%]|[\w.-]+@[\w.-]+:[~/]\S*>)"
+                            R"(|[\w.-]+:[~/]\S* ?[$#]|-?(?:ba|z)?sh-[\d.]+[$#]|\$)(?: +|$))",
+                            RE2::Latin1);
+    static const RE2 xtrace(R"((\++ )[A-Za-z_./\[])", RE2::Latin1);
+    re2::StringPiece rest(line.text.data(), line.text.size());
+    re2::StringPiece mark;
+    if (line.text.starts_with('+') && RE2::Consume(&rest, xtrace, &mark)) {
+        line.text.remove_prefix(mark.size());
+        line.isCommand = true;
+    } else if (RE2::Consume(&rest, prompt)) {
+        line.text = {rest.data(), rest.size()};
+        line.isCommand = !line.text.empty();
+    }
+}
+
+class Cleaner {
+public:
+    explicit Cleaner(std::string_view utf8)
+        : m_hasControls(hasControls(utf8)), m_hasTags(has(utf8, "]<std")),
+          m_hasBreaks(utf8.find('\r') != nowhere || utf8.find('\0') != nowhere) {}
+
+    /// What a lone CR or a NUL separates become lines with the same number, as they share one line of the original.
+    void addLine(std::string_view text, LineNumber number) {
+        constexpr std::string_view breaks("\r\0", 2);
+        if (m_hasBreaks) {
+            text = text.substr(0, text.find_last_not_of(breaks) + 1);
+            for (std::size_t end = text.find_first_of(breaks); end != nowhere; end = text.find_first_of(breaks)) {
+                if (end > 0) {
+                    addPiece(text.substr(0, end), number);
+                }
+                text.remove_prefix(end + 1);
+            }
+        }
+        addPiece(text, number);
+    }
+
+    CleanText finish() {
+        removeRankLabels(m_clean.lines);
+        for (TextLine& line : m_clean.lines) {
+            if (line.text.starts_with("[rank") || line.text.starts_with("[default")) {
+                removeTorchRank(line);
+            }
+            if (mayHavePrompt(line.text)) {
+                removePrompt(line);
+            }
+        }
+        return std::move(m_clean);
+    }
+
+private:
+    void addPiece(std::string_view text, LineNumber number) {
+        if (m_hasControls && hasControls(text)) {
+            text = m_clean.rewritten.emplace_back(withoutControls(text));
+        }
+        const TextLine line{.text = withoutFence(withoutQuotes(text)), .number = number};
+        if (m_hasTags) {
+            addTagged(line, m_clean.lines);
+        } else {
+            m_clean.lines.push_back(line);
+        }
+    }
+
+    bool m_hasControls;
+    bool m_hasTags;
+    bool m_hasBreaks;
+    CleanText m_clean;
+};
+
+} // namespace
 
 CleanText cleanText(std::string_view utf8, LineNumber firstLine) {
-    CleanText clean;
+    Cleaner cleaner(utf8);
+    const char lineEnd = utf8.find('\n') == nowhere ? '\r' : '\n';
     while (!utf8.empty()) {
-        const size_t end = std::min(utf8.find('\n'), utf8.size());
-        clean.lines.push_back({utf8.substr(0, end), {firstLine.value++}});
+        const std::size_t end = std::min(utf8.find(lineEnd), utf8.size());
+        cleaner.addLine(utf8.substr(0, end), {firstLine.value++});
         utf8.remove_prefix(std::min(end + 1, utf8.size()));
     }
-    return clean;
+    return cleaner.finish();
 }
 
 } // namespace oddnode

@@ -1,15 +1,99 @@
 #include "models/analysis/stacks/blame.h"
 
-namespace oddnode {
+#include "models/analysis/stacks/blame_knowledge.h"
 
-std::optional<std::size_t> blamedFrame(const Stack&) {
-    return {};
+#include <algorithm>
+#include <ranges>
+
+namespace oddnode {
+namespace {
+
+bool isWorthReading(const Frame& frame, Atom dialect) {
+    return (!frame.function.empty() || !frame.module.empty()) && kindOf(frame, dialect) == FrameKind::Program;
 }
+
+/// backtrace() in a program's own handler shows that handler, then libc's nameless trampoline, then the fault.
+std::size_t pastOwnHandler(const Stack& stack) {
+    constexpr std::size_t deepestHandler = 4;
+    const std::vector<Frame>& frames = stack.frames;
+    for (std::size_t place = 1; place <= deepestHandler && place + 2 < frames.size(); ++place) {
+        const bool trampoline =
+            frames[place].function.empty() && kindOf(frames[place], stack.dialect) == FrameKind::Libc;
+        if (trampoline && !frames[place + 1].function.view().starts_with("__libc_start")) {
+            return place + 1;
+        }
+    }
+    return 0;
+}
+
+QString whatHappened(const Stack& stack) {
+    const bool hasAddress = stack.fault && stack.fault->address;
+    if (!hasAddress || stack.reason.contains("address 0")) {
+        return stack.reason.isEmpty() ? stack.signal.text() : stack.reason;
+    }
+    constexpr std::array<const char*, 4> verbs{"access to", "read of", "write to", "jump to"};
+    const std::uint64_t address = stack.fault->address.value_or(0);
+    const QString access = QString("%1 address %2")
+                               .arg(verbs.at(static_cast<std::size_t>(stack.fault->access)),
+                                    address == 0 ? "0" : "0x" + QString::number(address, 16));
+    return stack.reason.isEmpty() ? access : access + " (" + stack.reason + ")";
+}
+
+QString withOffset(Atom module, std::optional<std::uint64_t> offset) {
+    return toQString(fileNameOf(module)) + (offset ? "+0x" + QString::number(*offset, 16) : QString());
+}
+
+} // namespace
+
+std::size_t interruptedFrame(const Stack& stack) {
+    const auto signal = std::ranges::find_if(stack.frames | std::views::reverse, &Frame::signalFrame);
+    std::size_t place = static_cast<std::size_t>(stack.frames.rend() - signal);
+    if (place == 0 && stack.dialect == "glibc" && stack.reason.isEmpty()) {
+        place = pastOwnHandler(stack);
+    }
+    return place < stack.frames.size() ? place : 0;
+}
+
+std::optional<std::size_t> blamedFrame(const Stack& stack) {
+    const std::size_t first = interruptedFrame(stack);
+    std::optional<std::size_t> firstNamed;
+    for (std::size_t place = first; place < stack.frames.size(); ++place) {
+        const Frame& frame = stack.frames[place];
+        if (frame.function != "_start" && isWorthReading(frame, stack.dialect)) {
+            return place;
+        }
+        if (!firstNamed && !frame.function.empty() && kindOf(frame, stack.dialect) != FrameKind::Handler) {
+            firstNamed = place;
+        }
+    }
+    return stack.frames.empty() ? std::nullopt : std::optional(firstNamed.value_or(first));
+}
+
 Atom comparableName(const Frame& frame) {
-    return frame.function;
+    if (!frame.function.empty()) {
+        return canonicalFunction(frame.function);
+    }
+    return frame.module.empty() ? Atom("??") : Atom(withOffset(frame.module, frame.moduleOffset));
 }
+
 QString describeFault(const Stack& stack) {
-    return stack.reason;
+    QStringList words{whatHappened(stack)};
+    if (const auto blamed = blamedFrame(stack)) {
+        const Frame& frame = stack.frames[*blamed];
+        const Frame* callee = *blamed > interruptedFrame(stack) ? &stack.frames[*blamed - 1] : nullptr;
+        if (callee != nullptr && !callee->function.empty() && kindOf(*callee, stack.dialect) != FrameKind::Handler) {
+            words << "in " + comparableName(*callee).text() + ", called by";
+        } else {
+            words << "in";
+        }
+        words << comparableName(frame).text();
+        if (!frame.file.empty() && frame.sourceLine) {
+            words << QString("at %1:%2").arg(toQString(fileNameOf(frame.file)), QString::number(*frame.sourceLine));
+        }
+    } else if (stack.fault && !stack.fault->module.empty()) {
+        words << "in " + withOffset(stack.fault->module, stack.fault->moduleOffset);
+    }
+    return words.join(' ').trimmed();
 }
 
 } // namespace oddnode

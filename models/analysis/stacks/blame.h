@@ -4,6 +4,9 @@
 
 namespace oddnode {
 
+/// The frame that a signal interrupted, or 0 when no handler is on the stack.
+std::size_t interruptedFrame(const Stack& stack);
+
 /// The first frame worth reading: past signal handlers, abort machinery and libc.
 std::optional<std::size_t> blamedFrame(const Stack& stack);
 

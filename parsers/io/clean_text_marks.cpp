@@ -1,0 +1,101 @@
+#include "parsers/io/clean_text_marks.h"
+
+#include "parsers/io/strings.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace oddnode {
+namespace {
+
+struct Label {
+    std::size_t place = 0;
+    int rank = 0;
+    std::string_view text;
+};
+
+/// " 12: " or "[12] ", without leading zeros.
+std::optional<Label> labelOf(std::string_view text, std::size_t place) {
+    constexpr std::size_t mostDigits = 6;
+    const bool bracketed = text.starts_with('[');
+    std::size_t first = bracketed ? 1 : 0;
+    while (!bracketed && first < mostDigits && first < text.size() && text[first] == ' ') {
+        ++first;
+    }
+    std::size_t end = first;
+    int rank = 0;
+    for (; end < text.size() && end - first < mostDigits && isDigit(text[end]); ++end) {
+        rank = rank * 10 + (text[end] - '0');
+    }
+    if (end == first || end == text.size() || text[end] != (bracketed ? ']' : ':')) {
+        return {};
+    }
+    if ((text[first] == '0' && end - first > 1) || (end + 1 < text.size() && text[end + 1] != ' ')) {
+        return {};
+    }
+    return Label{place, rank, text.substr(0, end + 2)};
+}
+
+/// Tools that number their own lines, and may repeat a number: ip, /proc/net/tcp, /proc/locks, lspci -x.
+bool isNumberedByItsTool(std::string_view rest) {
+    static const RE2 shapes(R"(\S+: <[A-Z,_>-]|\S+\s+inet6? |[0-9A-F]{8,32}:|(?:-> )?(?:POSIX|FLOCK|OFDLCK|LEASE) )"
+                            R"(|(?:[0-9a-f]{2} ){15})",
+                            RE2::Latin1);
+    return shapes.Match({rest.data(), rest.size()}, 0, rest.size(), RE2::ANCHOR_START, nullptr, 0);
+}
+
+/// A list counts up, whereas a rank speaks more than once: a run of labelled lines counts if one label comes again.
+std::unordered_set<std::string_view> provenLabels(const std::vector<Label>& labels) {
+    constexpr std::size_t widestStep = 3;
+    std::unordered_set<std::string_view> proven;
+    for (std::size_t first = 0, end = 0; first < labels.size(); first = end) {
+        std::unordered_set<std::string_view> run;
+        bool repeats = false;
+        for (end = first; end < labels.size(); ++end) {
+            if (end > first && labels[end].place - labels[end - 1].place > widestStep) {
+                break;
+            }
+            const bool isNew = run.insert(labels[end].text).second;
+            repeats = repeats || !isNew;
+        }
+        if (repeats) {
+            proven.merge(run);
+        }
+    }
+    return proven;
+}
+
+} // namespace
+
+std::string withoutControls(std::string_view text) {
+    // Colours, window titles and character sets; colours as cat -v and rsyslog spell them; zero-width marks.
+    static const RE2 invisible(R"(\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[()][0-~]|\x1b[=>]?)"
+                               R"(|(?:\^\[|#033)\[[0-9;]*[mK]|\xEF\xBB\xBF|\xE2\x80[\x8B-\x8F]|\xE2\x81\xA0|\xC2\xAD)",
+                               RE2::Latin1);
+    static const RE2 spaces(R"(\xC2\xA0|\xE2\x80[\x80-\x8A\xAF])", RE2::Latin1);
+    std::string plain(text);
+    RE2::GlobalReplace(&plain, invisible, "");
+    RE2::GlobalReplace(&plain, spaces, " ");
+    return plain;
+}
+
+void removeRankLabels(std::vector<TextLine>& lines) {
+    std::vector<Label> labels;
+    for (std::size_t place = 0; place < lines.size(); ++place) {
+        const std::string_view text = lines[place].text;
+        if (const auto label = labelOf(text, place); label && !isNumberedByItsTool(text.substr(label->text.size()))) {
+            labels.push_back(*label);
+        }
+    }
+    const auto proven = provenLabels(labels);
+    for (const Label& label : labels) {
+        if (proven.contains(label.text)) {
+            lines[label.place].text.remove_prefix(label.text.size());
+            lines[label.place].rank = label.rank;
+        }
+    }
+}
+
+} // namespace oddnode
