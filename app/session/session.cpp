@@ -40,12 +40,28 @@ bool Session::hasUnsavedWork() const {
 }
 
 std::vector<Problem> Session::problems() const {
-    std::vector<Problem> all = m_caseProblems;
+    std::vector<Problem> all;
+    const QStringList missing = missingInputs();
+    std::ranges::copy_if(m_caseProblems, std::back_inserter(all), [&](const Problem& problem) {
+        return missing.contains(problem.file) || !m_everMissing.contains(problem.file);
+    });
     if (const AnalysisPtr& analysis = m_workspace.analysis()) {
-        std::ranges::copy_if(analysis->problems, std::back_inserter(all),
-                             [&](const Problem& problem) { return !m_missing.contains(problem.file); });
+        std::ranges::copy_if(analysis->problems, std::back_inserter(all), [&](const Problem& problem) {
+            return !missing.contains(problem.file) ||
+                   std::ranges::find(m_caseProblems, problem.file, &Problem::file) == m_caseProblems.end();
+        });
     }
     return all;
+}
+
+QStringList Session::missingInputs() const {
+    QStringList missing;
+    for (const Input& input : m_workspace.currentCase().inputs) {
+        if (m_everMissing.contains(input.path) && !QFileInfo::exists(input.path)) {
+            missing << input.path;
+        }
+    }
+    return missing;
 }
 
 bool Session::wasOneFile(const QString& input) const {
@@ -187,7 +203,7 @@ void Session::locate(const QString& missingPath, const QString& newPath) {
             edited.symbols = std::move(found.contents.symbols);
             m_checksums.merge(found.checksums);
             m_caseProblems = std::move(found.problems);
-            m_missing = std::move(found.missing);
+            m_everMissing += found.missing;
             emit m_workspace.editRequested("Locate evidence", edited);
         });
 }
@@ -209,7 +225,7 @@ void Session::replace(OpenedCase opened, const QString& caseFile, bool isSaved) 
     m_caseFile = caseFile;
     m_checksums = std::move(opened.checksums);
     m_caseProblems = std::move(opened.problems);
-    m_missing = std::move(opened.missing);
+    m_everMissing = std::move(opened.missing);
     m_history.setSaved(isSaved ? std::optional(opened.contents) : std::nullopt);
     m_history.reset(opened.contents);
     emit replaced();

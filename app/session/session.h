@@ -26,7 +26,7 @@ public:
     [[nodiscard]] bool hasUnsavedWork() const;
     /// Evidence that moved or changed, then what could not be read.
     [[nodiscard]] std::vector<Problem> problems() const;
-    [[nodiscard]] const QStringList& missingInputs() const { return m_missing; }
+    [[nodiscard]] QStringList missingInputs() const;
     [[nodiscard]] bool wasOneFile(const QString& input) const;
 
     /// Such as "Loading". Empty when idle.
@@ -79,7 +79,8 @@ private:
     QString m_caseFile;
     Checksums m_checksums;
     std::vector<Problem> m_caseProblems;
-    QStringList m_missing;
+    /// Also those that were located since, as undo may bring them back.
+    QStringList m_everMissing;
     FileJob m_fileJob;
     BackgroundTask m_fileTask;
 };

@@ -55,7 +55,10 @@ MainWindow::MainWindow(Session& session)
             [this](const QString& path) { m_cases.locate(path); });
 
     if (!restoreGeometry(preference("geometry").toByteArray())) {
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        const QSize roomy(1440, 900);
+        resize(roomy.boundedTo(screen()->availableSize()));
+        // The title bar would push the status bar off a small screen.
+        setWindowState(size() == roomy ? Qt::WindowNoState : Qt::WindowMaximized);
     }
     showSession();
 }

@@ -47,6 +47,7 @@ Menus::Menus(QMainWindow& window, Session& session, Workbench& workbench, CaseCo
     addViewMenu();
     addGoMenu();
     addEvidenceMenu();
+    window.menuBar()->addMenu("&Node")->addActions(workbench.nodes().nodeActions());
     addHelpMenu();
     addToolBar();
     connect(m_session, &Session::changed, this, &Menus::updateActions);

@@ -78,7 +78,7 @@ void Notices::showVerdict() {
 void Notices::showCaveat() {
     const AnalysisRunner& runner = m_session->runner();
     const bool cancelled = runner.state() == AnalysisRunner::State::Cancelled;
-    const QStringList& missing = m_session->missingInputs();
+    const QStringList missing = m_session->missingInputs();
     QString text;
     if (cancelled) {
         text = m_session->workspace().analysis() ? "You cancelled, so what is shown is incomplete or out of date."

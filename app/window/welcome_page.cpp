@@ -32,7 +32,7 @@ QLayout* startButtons(const QList<QAction*>& starts) {
         button->setObjectName(action->objectName());
         button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
         button->setIconSize({27, 27});
-        button->setMinimumSize(112, 68);
+        button->setMinimumSize(112, 60);
         row->addWidget(button);
     }
     row->addStretch();

@@ -20,7 +20,8 @@ constexpr int mostVisibleRows = 6;
 
 QString remarkOn(const Analysis& analysis, const NodeRank& rank) {
     if (rank.contributions.empty()) {
-        return "No finding sets it apart from its peers.";
+        return analysis.ranking.size() == 1 ? "It has no peers yet. Drop a working node's evidence here to compare."
+                                            : "No finding sets it apart from its peers.";
     }
     if (!rank.anomalous) {
         return "It differs from its peers, but not by enough to stand out.";
@@ -80,7 +81,8 @@ void ScoreBreakdown::showNode(const Analysis& analysis, NodeId node) {
     const int rows = std::min(m_model->rowCount(), mostVisibleRows);
     m_table->setFixedHeight(rows * m_table->verticalHeader()->defaultSectionSize() + 2 * m_table->frameWidth());
     m_table->setVisible(rows > 0);
-    m_heading->setText("Why " + analysis.incident->node(node).name + " scores " + scoreText(rank->score));
+    const QString& name = analysis.incident->node(node).name;
+    m_heading->setText(rows == 0 ? name : "Why " + name + " scores " + scoreText(rank->score));
     m_remark->setText(remarkOn(analysis, *rank));
     m_remark->setVisible(!m_remark->text().isEmpty());
 }

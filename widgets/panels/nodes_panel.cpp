@@ -73,6 +73,11 @@ void NodesPanel::focusFilter() {
     m_filter->selectAll();
 }
 
+QList<QAction*> NodesPanel::nodeActions() const {
+    // The first is Copy, which the Edit menu has.
+    return m_table->actions().mid(1);
+}
+
 void NodesPanel::setUpTable() {
     m_table->setModel(m_model);
     setUpItemView(m_table, "nodes", "Nodes, most anomalous first");

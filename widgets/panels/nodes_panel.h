@@ -23,6 +23,8 @@ public:
     [[nodiscard]] QString filter() const;
     void setFilter(const QString& text);
     void focusFilter();
+    /// What can be done to the selected nodes.
+    [[nodiscard]] QList<QAction*> nodeActions() const;
 
 private:
     void setUpTable();
