@@ -33,3 +33,12 @@ endforeach()
 
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
     "ODDNODE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";ODDNODE_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
+
+# Programs that work the real window, and are not tests.
+foreach(source bench/window_stall.cpp)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test_support oddnode_app)
+    target_precompile_headers(${name} REUSE_FROM pch_test)
+    add_dependencies(${name} programs)
+endforeach()

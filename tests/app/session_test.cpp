@@ -8,7 +8,8 @@
 #include <QDockWidget>
 #include <QMessageBox>
 #include <QProcess>
-#include <QSignalSpy>
+
+#include <filesystem>
 
 using namespace oddnode;
 using namespace oddnode::test;
@@ -58,14 +59,14 @@ class SessionTest : public QObject {
         QVERIFY(driver.window().close());
     }
 
-    /// Large enough to be previewed, and to take a while.
+    /// Large enough to take a while.
     void writeLongLog() const {
         QByteArray lines;
         for (int line = 0; line < 10'000; ++line) {
             lines +=
                 "Mar  9 06:00:00 gpu01 slurmd[811]: launch task " + QByteArray::number(line) + " request accepted\n";
         }
-        writeFile(path("fleet/gpu01/messages"), lines.repeated(40));
+        writeFile(path("fleet/gpu01/messages"), lines.repeated(100));
     }
 
 private slots:
@@ -218,6 +219,22 @@ private slots:
         driver.click("loadAgain");
         QCOMPARE(driver.column("nodes").size(), 8);
         QCOMPARE(driver.text("caveat"), "");
+    }
+
+    void showsAPartWhileLargeLogsLoad() {
+        writeLongLog();
+        for (int link = 0; link < 12; ++link) {
+            std::filesystem::create_hard_link(path("fleet/gpu01/messages").toStdString(),
+                                              path(QString("fleet/gpu02/job%1.log").arg(link)).toStdString());
+        }
+        WindowDriver driver;
+        driver.startDrop({path("fleet")});
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("verdict").startsWith("So far: "), WindowDriver::patience);
+        QCOMPARE(driver.column("nodes").size(), 8);
+        QVERIFY(driver.text("caveat").contains("only a part"));
+        QVERIFY(!driver.find<QAction>("export")->isEnabled());
+        driver.click("cancelJob");
+        QVERIFY(driver.text("caveat").contains("incomplete"));
     }
 
     void closesDuringALoad() {
