@@ -31,6 +31,9 @@ foreach(source IN LISTS tests)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "QT_QPA_PLATFORM=offscreen")
 endforeach()
 
+# It compares this machine's processes before and after, which other tests would change.
+set_tests_properties(app_collect_cluster_test PROPERTIES RUN_SERIAL ON)
+
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
     "ODDNODE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";ODDNODE_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 

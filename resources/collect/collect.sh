@@ -20,9 +20,7 @@
 # ---- What is taken: item AREA FILE COMMAND... ----
 
 list_processes() {
-    # Under `oddnode collect` this session holds only the collector, which is no part of the node's state.
-    if [ -n "$out" ]; then set -- -e; else set -- -N -s "$(sed 's/.*) //' /proc/$$/stat | cut -d ' ' -f 4)"; fi
-    item process ps.txt ps "$@" -ww --forest -o user:32,pid,ppid,pcpu,pmem,vsz,rss,stat,start_time,time,args
+    item process ps.txt process_forest
 }
 
 system_items() {
@@ -59,12 +57,14 @@ hardware_items() {
 }
 
 cluster_items() {
-    item scheduler scontrol-node.txt scontrol show node "$host"
+    slurm_conf=${SLURM_CONF:-/etc/slurm/slurm.conf}
+    [ -e "$slurm_conf" ] || [ ! -e /run/slurm/conf/slurm.conf ] || slurm_conf=/run/slurm/conf/slurm.conf
+    item scheduler scontrol-node.txt slurm_node
     item scheduler bhosts.txt bhosts -w "$host"
     item scheduler lshosts.txt lshosts -w "$host"
     item scheduler pbsnodes.txt pbsnodes "$host"
     item mpi ompi_info.txt ompi_info
-    item config slurm.conf masked "${SLURM_CONF:-/etc/slurm/slurm.conf}"
+    item config slurm.conf masked "$slurm_conf"
     item config lsf.conf masked "${LSF_ENVDIR:-/etc}/lsf.conf"
     for path in $files; do
         item config "files$path" masked "$path"
@@ -138,6 +138,23 @@ absent() {
 
 # For tools that report failure when one of many things was unreadable.
 tolerant() { "$@" || { code=$? && [ -s "$slot.out" ] || return "$code"; }; }
+
+# Where Slurm is installed but not set up, scontrol would search DNS for a controller.
+slurm_node() {
+    if [ -e "$slurm_conf" ] || [ -n "$(pids_of slurmd)" ]; then
+        scontrol show node "${SLURMD_NODENAME:-$host}"
+    else
+        absent "this is not a Slurm node"
+    fi
+}
+
+# Without this script and `oddnode collect` and what they started, which are no part of the node's state.
+process_forest() {
+    # A session that prints the reply was opened only for that.
+    if [ -n "$out" ]; then set -- -e; else set -- -N -s "$(sed 's/.*) //' /proc/$$/stat | cut -d ' ' -f 4)"; fi
+    ps "$@" -ww --forest -o user:32,pid,ppid,pcpu,pmem,vsz,rss,stat,start_time,time,args >"$slot.all" &&
+        awk -v self=$$ '$2 == self || $3 in ours || /[ \/]oddnode collect / { ours[$2]; next } 1' "$slot.all"
+}
 
 packages() {
     if [ -s /var/lib/dpkg/status ]; then COLUMNS=400 dpkg -l; else rpm -qa; fi

@@ -1,6 +1,7 @@
 #include "app/collect/collect_dialog.h"
 #include "app/collect/collection.h"
 #include "tests/support/loopback_cluster.h"
+#include "tests/support/one_machine_slurm.h"
 #include "tests/support/paths.h"
 
 #include <QAbstractItemModelTester>
@@ -91,7 +92,6 @@ private slots:
             QCOMPARE(nodes[node].stateText() + nodes[node].cause, "collected");
             QCOMPARE(readFile(out(node + "/os-release.txt")), readFile("/etc/os-release"));
             QCOMPARE(readFile(out(node + "/files" + awkward)), "rate = 4\n");
-            QVERIFY(!readFile(out(node + "/ps.txt")).contains("--forest"));
         }
         QVERIFY2(manifest("refuses").contains("node\t\tunreachable\t"), manifest("refuses"));
         QVERIFY2(nodes["refuses"].cause.contains("Connection refused"), qPrintable(nodes["refuses"].cause));
@@ -139,6 +139,24 @@ private slots:
                  QStringList({".earlier", "dies", "n1", "refuses"}));
     }
 
+    void srunReachesIdleNodesAndTheNodesOfAJob() {
+        if (!test::OneMachineSlurm::isInstalled()) {
+            QSKIP("Slurm is not installed; `scripts/install-packages slurm` adds it");
+        }
+        const test::OneMachineSlurm slurm;
+        auto nodes =
+            collect({.nodes = "up,down", .folder = out("idle"), .transport = Transport::Srun, .connectTimeout = 5s});
+        QCOMPARE(nodes["up"].stateText() + nodes["up"].cause, "collected");
+        QCOMPARE(readFile(out("idle/up/os-release.txt")), readFile("/etc/os-release"));
+        QCOMPARE(nodes["down"].stateText(), "unreachable");
+        QVERIFY2(nodes["down"].cause.contains("Unable to allocate"), qPrintable(nodes["down"].cause));
+
+        nodes = collect({.job = test::OneMachineSlurm::startJob(), .folder = out("job"), .transport = Transport::Srun});
+        QCOMPARE(nodes.keys(), {"up"});
+        QCOMPARE(nodes["up"].stateText() + nodes["up"].cause, "collected");
+        QVERIFY(readFile(out("job/up/ps.txt")).contains("sleep 120"));
+    }
+
     void dialogCollectsRetriesAndLoads() {
         QWidget window;
         QString loaded;
@@ -170,13 +188,11 @@ private slots:
         const QString daemon = m_scratch->filePath("fabricd");
         QVERIFY(QFile::link("/usr/bin/tail", daemon));
         for (const QString when : {"before", "after"}) {
-            QProcess process;
+            test::Daemon process;
             process.start(daemon, {"-f", when == "before" ? "--lines=10" : "--lines=99", "/dev/null"});
-            QVERIFY(process.waitForStarted());
             const QByteArray said = runProgram({"collect", "-w", "n1", "--process", "fabricd", "-o", out(when)});
-            process.kill();
-            process.waitForFinished();
             QVERIFY(said.startsWith("Collected 1 of 1"));
+            QVERIFY2(!readFile(out(when + "/n1/ps.txt")).contains("--forest"), "the collector lists itself");
         }
         const QByteArray json = runProgram({"compare", out("before"), out("after"), "--json"});
         const QString first = QJsonDocument::fromJson(json)["findings"][0]["title"].toString();

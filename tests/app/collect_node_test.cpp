@@ -43,11 +43,10 @@ private slots:
         QCOMPARE(runScript({.processes = {"no-such-daemon"}, .files = {"/no/such.conf"}, .itemTimeout = 3s}), 0);
 
         const QByteArray manifest = collected(manifestName);
-        for (const char* row :
-             {"\nnvidia-smi.txt\tgpu\ttimed-out\t", "\nnvidia-smi-q.txt\tgpu\tfailed\tGPU is lost\n",
-              "\ndmidecode.txt\tdmi\tdenied\t", "\ndf/stuck here.txt\tdisk\ttimed-out\t",
-              "\nprocess/no-such-daemon\tprocess\tabsent\t", "\nfiles/no/such.conf\tconfig\tabsent\t",
-              "\nbhosts.txt\tscheduler\tabsent\tbhosts is not installed\n", "\nnode\t\tcollected\t"}) {
+        for (const char* row : {"\nnvidia-smi.txt\tgpu\ttimed-out\t", "\nnvidia-smi-q.txt\tgpu\tfailed\tGPU is lost\n",
+                                "\ndmidecode.txt\tdmi\tdenied\t", "\ndf/stuck here.txt\tdisk\ttimed-out\t",
+                                "\nprocess/no-such-daemon\tprocess\tabsent\t", "\nfiles/no/such.conf\tconfig\tabsent\t",
+                                "\nrocm-smi.txt\tgpu\tabsent\trocm-smi is not installed\n", "\nnode\t\tcollected\t"}) {
             QVERIFY2(manifest.contains(row), row + manifest);
         }
         QCOMPARE(collected("df/fine.txt"), "sizes of /fine\n");

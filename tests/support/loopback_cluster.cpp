@@ -5,27 +5,8 @@
 #include <QDir>
 #include <QStandardPaths>
 
-#include <arpa/inet.h>
-#include <csignal>
-#include <sys/prctl.h>
-#include <unistd.h>
-
 namespace oddnode::test {
 namespace {
-
-int bindFreePort(int descriptor) {
-    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    auto* generic = reinterpret_cast<sockaddr*>(&address);
-    if (bind(descriptor, generic, size) != 0 || getsockname(descriptor, generic, &size) != 0) {
-        qFatal("no loopback port is free");
-    }
-    return ntohs(address.sin_port);
-}
-
-int newSocket() {
-    return socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-}
 
 constexpr auto login = R"(case $FAULT in
 hangs) exec sleep 30 ;;
@@ -36,7 +17,7 @@ esac)";
 
 } // namespace
 
-LoopbackCluster::LoopbackCluster() : m_closedSocket(newSocket()), m_closedPort(bindFreePort(m_closedSocket)) {
+LoopbackCluster::LoopbackCluster() {
     const QString folder = m_files.path(".");
     for (const char* key : {"host_key", "user_key"}) {
         QProcess::execute("ssh-keygen", {"-q", "-t", "ed25519", "-N", "", "-f", m_files.path(key)});
@@ -45,13 +26,10 @@ LoopbackCluster::LoopbackCluster() : m_closedSocket(newSocket()), m_closedPort(b
     m_files.add("ssh", QString(R"(exec %1 -F %2/ssh_config "$@")").arg(QStandardPaths::findExecutable("ssh"), folder));
     m_files.add("node-login", login);
 
-    const int probe = newSocket();
-    m_port = bindFreePort(probe);
-    close(probe);
     writeFile(m_files.path("sshd_config"),
               QString("ListenAddress 127.0.0.1:%1\nHostKey %2/host_key\nAuthorizedKeysFile %2/user_key.pub\n"
                       "PidFile none\nStrictModes no\nUsePAM no\nPasswordAuthentication no\nAcceptEnv FAULT\n"
-                      "SetEnv HOME=%2\nForceCommand exec %2/node-login $PPID\n")
+                      "SetEnv HOME=%2 ODDNODE_PATH=%2\nForceCommand exec %2/node-login $PPID\n")
                   .arg(m_port)
                   .arg(folder)
                   .toUtf8());
@@ -59,26 +37,14 @@ LoopbackCluster::LoopbackCluster() : m_closedSocket(newSocket()), m_closedPort(b
 
     // Run as root, sshd needs this folder, which its service would have made.
     QDir().mkpath("/run/sshd");
-    m_sshd.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
-    m_sshd.setStandardErrorFile(m_files.path("sshd.log"));
     m_sshd.start("/usr/sbin/sshd", {"-D", "-e", "-f", m_files.path("sshd_config")});
-    while (!readFile(m_files.path("sshd.log")).contains("Server listening")) {
-        if (m_sshd.waitForFinished(20) || m_sshd.state() == QProcess::NotRunning) {
-            qFatal("sshd did not start: %s", readFile(m_files.path("sshd.log")).constData());
-        }
-    }
-}
-
-LoopbackCluster::~LoopbackCluster() {
-    m_sshd.terminate();
-    m_sshd.waitForFinished();
-    close(m_closedSocket);
+    m_sshd.waitToSay("Server listening");
 }
 
 void LoopbackCluster::configureClient(bool withFaults) const {
     QString config;
     if (withFaults) {
-        config = QString("Host refuses\nPort %1\nHost stranger\nHostKeyAlias stranger\n").arg(m_closedPort);
+        config = QString("Host refuses\nPort %1\nHost stranger\nHostKeyAlias stranger\n").arg(m_closedPort.number());
         for (const char* fault : {"hangs", "dies", "floods"}) {
             config += QString("Host %1\nSetEnv FAULT=%1\n").arg(fault);
         }

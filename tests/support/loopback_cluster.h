@@ -1,8 +1,7 @@
 #pragma once
 
+#include "tests/support/daemon.h"
 #include "tests/support/stand_ins.h"
-
-#include <QProcess>
 
 namespace oddnode::test {
 
@@ -17,8 +16,6 @@ namespace oddnode::test {
 class LoopbackCluster {
 public:
     LoopbackCluster();
-    ~LoopbackCluster();
-    Q_DISABLE_COPY_MOVE(LoopbackCluster)
 
     void heal() const { configureClient(false); }
     void restoreFaults() const { configureClient(true); }
@@ -27,10 +24,9 @@ private:
     void configureClient(bool withFaults) const;
 
     StandIns m_files;
-    int m_closedSocket;
-    int m_closedPort;
-    int m_port = 0;
-    QProcess m_sshd;
+    ReservedPort m_closedPort;
+    int m_port = ReservedPort().number();
+    Daemon m_sshd;
 };
 
 } // namespace oddnode::test

@@ -5,6 +5,7 @@
 namespace oddnode::test {
 
 /// A folder of shell scripts that comes first in PATH, here and on a collected node, for as long as this lives.
+/// From the start it hides the tools that would ask this machine's own scheduler, fabric or daemons.
 class StandIns {
 public:
     StandIns();
