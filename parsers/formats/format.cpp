@@ -90,9 +90,12 @@ void Output::addProblem(Text message) {
     }
 }
 
+std::string Output::shown(LineNumber line) const {
+    return std::to_string((m_document.source ? m_document.source->originalLine(line) : line).value);
+}
+
 void Output::addCutOff(Text what, LineNumber last) {
-    const LineNumber shown = m_document.source ? m_document.source->originalLine(last) : last;
-    addProblem(concat({what, " is cut off or damaged at line ", std::to_string(shown.value),
+    addProblem(concat({what, " is cut off or damaged at line ", shown(last),
                        ". The rest was read, and what it lacks does not count as absent. Collect it again in full."}));
 }
 

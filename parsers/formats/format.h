@@ -46,6 +46,8 @@ struct Input {
     [[nodiscard]] LineNumber line(std::size_t at = 0) const { return lines[at].number; }
     /// The command's name without its folder or sudo.
     [[nodiscard]] Text program() const;
+    /// The text starts right below a command of one of these space-separated programs.
+    [[nodiscard]] bool isOutputOf(Text programs) const { return previous == command && isOneOf(program(), programs); }
     /// The command shows that only part of the output was kept.
     [[nodiscard]] bool isFiltered() const;
     /// Whether `count` rows are a format and not a stray line of prose: there are `usual`, or something vouches for
@@ -66,6 +68,8 @@ public:
     void addCutOff(Text what, LineNumber last);
     void finish();
 
+    /// The line's number as a message gives it.
+    [[nodiscard]] std::string shown(LineNumber line) const;
     [[nodiscard]] Document& document() { return m_document; }
     [[nodiscard]] GpuReadings& gpus() { return m_gpus; }
 

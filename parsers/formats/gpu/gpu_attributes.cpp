@@ -43,6 +43,7 @@ const std::vector<GpuAttribute>& gpuAttributes() {
         {gpu_key::computeMode, "compute mode", Lower, "compute_mode", "compute_mode"},
         {"mig_mode", "MIG mode", Switch, "mig_mode/current current_mig", "mig.mode.current"},
         {"mig_devices", "MIG device count", Whole},
+        {"nvlinks_active", "count of active NVLinks", Whole},
         {"ecc_mode", "ECC mode", Switch, "ecc_mode/current current_ecc", "ecc.mode.current"},
         {"ecc_mode_pending", "pending ECC mode", Switch, "ecc_mode/pending pending_ecc", "ecc.mode.pending"},
         {"performance_state", "performance state", Identity, "performance_state", "pstate"},

@@ -86,6 +86,10 @@ void GpuReadings::begin(Text form, LineNumber line, Text timestamp) {
     ++m_output;
 }
 
+bool GpuReadings::knowsUuid(Text uuid) const {
+    return !uuid.empty() && std::ranges::any_of(m_gpus, [uuid](const Gpu& gpu) { return gpu.device.uuid == uuid; });
+}
+
 void GpuReadings::select(const GpuIdentity& identity, LineNumber line) {
     GpuDevice sought{.busId = Atom(Text(pciAddress(identity.busId))),
                      .uuid = Atom(identity.uuid.starts_with("GPU-") ? identity.uuid : Text()),
@@ -213,6 +217,13 @@ void GpuReadings::finish(Output& output) {
         output.addProblem("More than 256 GPUs are listed, and the rest were left out. Split the file by host.");
     }
     output.document().gpu = std::move(state);
+}
+
+void addGpuListing(const Input& input, Output& output) {
+    if (!contains(input.command, " -i") && !contains(input.command, " --id") &&
+        !contains(input.command, "rocm-smi -d")) {
+        output.addListing(input, "gpu");
+    }
 }
 
 } // namespace oddnode::formats

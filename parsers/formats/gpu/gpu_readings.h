@@ -9,6 +9,7 @@
 namespace oddnode::formats {
 
 class Output;
+struct Input;
 
 /// What one form of output says to tell a GPU from the others.
 struct GpuIdentity {
@@ -26,6 +27,9 @@ public:
 
     /// Starts one output of a tool. Samples only make a series with others of the same form.
     void begin(Text form, LineNumber line, Text timestamp = {});
+    /// Dates the readings that follow.
+    void setTime(Text timestamp) { m_time = secondsOf(timestamp); }
+    [[nodiscard]] bool knowsUuid(Text uuid) const;
     /// Makes this the GPU that `set` and `addProcess` apply to.
     void select(const GpuIdentity& identity, LineNumber line);
     /// `key` is one of gpuAttributes(). The first reading is kept, and N/A is none.
@@ -61,5 +65,8 @@ private:
     LineNumber m_firstLine;
     bool m_overflowed = false;
 };
+
+/// Says that the input lists every GPU, unless its command chose some.
+void addGpuListing(const Input& input, Output& output);
 
 } // namespace oddnode::formats

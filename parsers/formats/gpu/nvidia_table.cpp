@@ -193,8 +193,8 @@ std::size_t readNvidiaTable(const Input& input, Output& output) {
     table.finish();
     if (!table.isComplete()) {
         output.addCutOff("The nvidia-smi table", input.line(end - 1));
-    } else if (!contains(input.command, " -i") && !contains(input.command, " --id")) {
-        output.addListing(input, "gpu");
+    } else {
+        addGpuListing(input, output);
     }
     return end;
 }

@@ -43,8 +43,7 @@ std::size_t continuationOf(const Input& input, std::size_t at, const Pair& assig
 
 bool isAskedFor(const Input& input) {
     const std::string name = slug(baseName(input.origin.role));
-    return input.isChosen || !input.origin.processPrefix.empty() ||
-           (input.previous == input.command && isOneOf(input.program(), "env printenv export")) ||
+    return input.isChosen || !input.origin.processPrefix.empty() || input.isOutputOf("env printenv export") ||
            (input.isWholeFile && isOneOf(name, "env env_* *_env *_env_txt environ* printenv*"));
 }
 

@@ -163,8 +163,7 @@ std::size_t readSettings(const Input& input, Output& output) {
     if (input.origin.isGenerated && !input.isChosen) {
         return 0;
     }
-    const bool shown = input.previous == input.command && input.program() == "cat";
-    if (input.isWholeFile || shown || (input.isChosen && input.previous == input.command)) {
+    if (input.isWholeFile || input.isOutputOf("cat") || (input.isChosen && input.previous == input.command)) {
         if (const std::size_t taken = readFile(input, output); taken > 0) {
             return taken;
         }

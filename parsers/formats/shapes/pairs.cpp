@@ -29,7 +29,7 @@ void addField(Output& output, const Subject& subject, const Field& field, const 
     std::string label = field.label.empty() ? key : std::string(field.label);
     std::ranges::replace(label, '_', ' ');
     output.add({.key = subject.key + key,
-                .label = subject.label + label,
+                .label = subject.label + label + subject.labelEnd,
                 .printed = pair.value,
                 .line = pair.line,
                 .kind = field.kind,

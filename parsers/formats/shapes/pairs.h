@@ -23,6 +23,8 @@ using Fields = std::vector<Field>;
 struct Subject {
     std::string key;
     std::string label;
+    /// Follows the field's label: " of slurmd".
+    std::string labelEnd;
 };
 
 /// "name: value", both trimmed.

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 namespace oddnode::formats {
 namespace {
@@ -147,6 +148,34 @@ Text unquoted(Text text) {
     const bool quoted = text.size() >= 2 && (text.front() == '"' || text.front() == '\'') &&
                         text.find(text.front(), 1) == text.size() - 1;
     return quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+std::vector<std::string> shellWords(Text text) {
+    std::vector<std::string> words;
+    char quote = 0;
+    bool inWord = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char character = text[at];
+        if (quote == 0 && isBlank(character)) {
+            inWord = false;
+            continue;
+        }
+        if (quote == 0 &&
+            (character == ';' || (!inWord && isOneOf(firstWord(text.substr(at, 3)), "|* &* >* < 2>* #*")))) {
+            break;
+        }
+        if (!std::exchange(inWord, true)) {
+            words.emplace_back();
+        }
+        if (character == quote) {
+            quote = 0;
+        } else if (quote == 0 && (character == '"' || character == '\'')) {
+            quote = character;
+        } else {
+            words.back() += character;
+        }
+    }
+    return words;
 }
 
 double leadingNumber(Text text) {

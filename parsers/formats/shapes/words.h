@@ -46,6 +46,9 @@ Text baseName(Text path);
 Text unquoted(Text text);
 std::size_t indentOf(Text text);
 
+/// The words as a shell passes them on, up to the first pipe, redirection or further command.
+std::vector<std::string> shellWords(Text text);
+
 /// The number that the text starts with, or NAN.
 double leadingNumber(Text text);
 /// In full, and without a fraction when it has none.

@@ -16,7 +16,7 @@ std::optional<Pair> moduleRow(Text text) {
 std::size_t readLsmod(const Input& input, Output& output) {
     const bool hasHeader = startsWithWords(input.first, "Module Size Used by");
     const bool isProcModules = input.isWholeFile && contains(input.first, " Live 0x");
-    const bool isExpected = input.isChosen || (input.previous == input.command && input.program() == "lsmod");
+    const bool isExpected = input.isChosen || input.isOutputOf("lsmod");
     if (!hasHeader && !isProcModules && !isExpected) {
         return 0;
     }

@@ -1,5 +1,6 @@
 #include "parsers/formats/shapes/pairs.h"
 #include "parsers/formats/shapes/rows.h"
+#include "parsers/formats/system/interfaces.h"
 
 namespace oddnode::formats {
 namespace {
@@ -11,7 +12,6 @@ constexpr Text alwaysVarying =
     "kernel.sched_domain.* kernel.perf_event_max_sample_rate kernel.hung_task_detect_count kernel.spl.hostid "
     "kernel.spl.kmem.* net.netfilter.nf_conntrack_count net.ipv4.tcp_fastopen_key net.core.netdev_rss_key "
     "*.stable_secret dev.cdrom.info sunrpc.transports fs.nfs.nsm_local_state";
-constexpr Text transientInterfaces = "veth* cali* tap* lxc* vnet* br-* docker* cni*";
 /// The kernel works these out from the amount of memory, which differs a little between like nodes.
 constexpr Text followingMemory =
     "fs.file-max fs.epoll.max_user_watches fs.inotify.max_user_watches fs.fanotify.max_user_marks kernel.threads-max "
@@ -32,7 +32,7 @@ std::optional<Pair> sysctlRow(Text text) {
 
 Kind kindOf(Text name) {
     const Text interface = after(name, contains(name, ".conf.") ? ".conf." : ".neigh.");
-    if (isOneOf(name, alwaysVarying) || isOneOf(interface, transientInterfaces)) {
+    if (isOneOf(name, alwaysVarying) || isTransientInterface(interface)) {
         return Kind::Identity;
     }
     return isOneOf(name, followingMemory) ? Kind::Capacity : Kind::Plain;

@@ -1,0 +1,68 @@
+#include "parsers/formats/shapes/pairs.h"
+#include "parsers/formats/shapes/rows.h"
+
+namespace oddnode::formats {
+namespace {
+
+bool isDevice(Text text) {
+    if (text.size() < 14 || (text[2] != ':' && text[4] != ':' && text[5] != ':')) {
+        return false;
+    }
+    const Text address = takeWord(text);
+    return !pciAddress(address).empty() && contains(text, ": ");
+}
+
+/// Without what only -nn and -v add.
+std::string plainName(Text description) {
+    static const RE2 extras(R"( \[[0-9a-f]{4}:[0-9a-f]{4}\]| \(prog-if .*| \(rev ..\))");
+    std::string name(description);
+    RE2::GlobalReplace(&name, extras, "");
+    return name;
+}
+
+void addDetail(Output& output, const Subject& subject, const Pair& pair, bool savesPower) {
+    static const Fields fields{{"Kernel driver in use", Kind::Plain, "driver"},
+                               {"NUMA node", Kind::Plain, "numa_node", "NUMA node"},
+                               {"ACSCtl", Kind::Members, "acs", "ACS control"}};
+    if (pair.name != "LnkSta") {
+        addField(output, subject, fields, pair);
+        return;
+    }
+    const auto wordAfter = [&pair](Text mark) {
+        return Pair{{}, before(firstWord(after(pair.value, mark)), ","), pair.line};
+    };
+    addField(output, subject, {.kind = savesPower ? Kind::Identity : Kind::Plain, .key = "link_speed"},
+             wordAfter("Speed "));
+    addField(output, subject, {.kind = Kind::Plain, .key = "link_width"}, wordAfter("Width "));
+}
+
+} // namespace
+
+std::size_t readLspci(const Input& input, Output& output) {
+    std::size_t at = 0;
+    bool hasRoot = false;
+    while (isDevice(input.text(at))) {
+        Text text = input.text(at);
+        const std::string address = pciAddress(takeWord(text));
+        const Text shortAddress = Text(address).substr(address.starts_with("0000:") ? 5 : 0);
+        const Text description = after(text, ": ");
+        const Text type = before(text, ": ");
+        const Subject subject{concat({"pci/", address, "/"}), concat({"PCI device ", shortAddress, " "})};
+        output.add({"pci/" + address, trimmed(subject.label), description, input.line(at), Kind::Plain, "pci",
+                    plainName(description)});
+        addField(output, subject, {.kind = Kind::Plain, .key = "revision"},
+                 {{}, before(after(description, "(rev "), ")"), input.line(at)});
+        hasRoot = hasRoot || contains(type, "bridge");
+        // An idle GPU slows its link, and that of the bridge above it.
+        const bool savesPower = isOneOf(firstWord(type), "VGA 3D Display PCI Audio Processing");
+        for (const std::size_t end = endOfIndented(input, at); ++at < end;) {
+            addDetail(output, subject, splitPair(input.text(at), ':', input.line(at)).value_or(Pair()), savesPower);
+        }
+    }
+    if (hasRoot && !contains(input.command, " -s") && !contains(input.command, " -d")) {
+        output.addListing(input, "pci");
+    }
+    return at;
+}
+
+} // namespace oddnode::formats
