@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include <QApplication>
+#include <QLoggingCategory>
 
 #include <csignal>
 
@@ -14,7 +15,10 @@ std::unique_ptr<QCoreApplication> makeApplication(Command::Needs needs, int& arg
     }
     if (needs == Command::Needs::Fonts || !hasDisplay()) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        // Qt warns that XDG_RUNTIME_DIR is not set, as under cron, although drawing off screen does not need it.
+        QLoggingCategory::setFilterRules("default.warning=false");
     }
+    QGuiApplication::setDesktopFileName("oddnode");
     return std::make_unique<QApplication>(argc, argv);
 }
 
@@ -77,7 +81,10 @@ int main(int argc, char** argv) {
     const bool displayFound = hasDisplay();
     QCoreApplication::setApplicationName("oddnode");
     QCoreApplication::setApplicationVersion(ODDNODE_VERSION);
-    const auto application = makeApplication(command.needs, argc, argv);
+    const bool onlyAsks = std::ranges::any_of(std::span(argv, argv + argc), [](std::string_view argument) {
+        return argument == "-h" || argument == "--help" || argument == "--version";
+    });
+    const auto application = makeApplication(onlyAsks ? Command::Needs::Terminal : command.needs, argc, argv);
     const Result<ExitStatus> status = runCommand(command, commands, displayFound);
     if (!status) {
         printWarning(status.error());

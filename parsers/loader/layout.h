@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/domain/node_set.h"
 #include "parsers/loader/inventory.h"
 
 namespace oddnode {
@@ -23,9 +24,6 @@ struct Placement {
     /// One host's answer to a command that was run on many.
     bool isShare = false;
 };
-
-/// The node for files beside the nodes' folders that name no host.
-constexpr const char* unassignedNode = "(unassigned)";
 
 /// Works out from names alone which node each file belongs to, and gives each source a name that no other has.
 std::vector<Placement> placeFiles(std::vector<Inventory> inventories, std::vector<Problem>& problems);

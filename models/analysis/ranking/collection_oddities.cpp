@@ -1,0 +1,78 @@
+#include "models/analysis/ranking/oddity.h"
+#include "models/analysis/ranking/wording.h"
+
+namespace oddnode {
+namespace {
+
+struct GapKind {
+    const char* name;
+    /// %1 is the item and %2 the nodes.
+    const char* sentence;
+    double relevance;
+    /// A hang is a fault however many nodes share it; a missing tool is only a difference.
+    bool isFault;
+};
+
+GapKind kindOf(Gap::Cause cause) {
+    switch (cause) {
+    case Gap::Cause::Absent:
+        return {"absent", "%1 is not there on %2", 6, false};
+    case Gap::Cause::Denied:
+        return {"denied", "%1 was denied on %2", 3, false};
+    case Gap::Cause::TimedOut:
+        return {"timed out", "%1 hung on %2", 28, true};
+    case Gap::Cause::Unreachable:
+        return {"unreachable", "%2 gave no complete answer (%1)", 20, true};
+    case Gap::Cause::Failed:
+        break;
+    }
+    return {"failed", "%1 failed on %2", 14, false};
+}
+
+} // namespace
+
+Oddities collectionOddities(const Fleet& fleet) {
+    std::map<std::tuple<Gap::Cause, QString, Atom>, std::map<NodeId, Evidence>> gaps;
+    for (const NodeId node : fleet.peers->all()) {
+        for (const DocumentPtr& document : fleet.incident().node(node).documents) {
+            for (const Gap& gap : document->gaps) {
+                gaps[{gap.cause, gap.item, gap.area}].try_emplace(node, Evidence{node, document, gap.line});
+            }
+        }
+    }
+    const size_t all = fleet.peers->all().size();
+    Oddities found;
+    for (const auto& [what, places] : gaps) {
+        const auto& [cause, item, area] = what;
+        const GapKind kind = kindOf(cause);
+        const auto voters = std::ranges::count_if(places | std::views::keys,
+                                                  [&](NodeId node) { return fleet.peers->setsTheNorm(node); });
+        const bool isMinority =
+            static_cast<size_t>(voters) * 2 < (fleet.peers->hasMarks() ? fleet.peers->goodCount() : all);
+        if (!kind.isFault && !isMinority) {
+            continue;
+        }
+        const KeyKnowledge known = fleet.relevance->about(Atom(area.string() + "/error"));
+        Oddity oddity{
+            .label = item, .group = known.group.empty() ? kind.name : known.group, .relevance = kind.relevance};
+        Finding& finding = oddity.finding;
+        for (const auto& [node, evidence] : places) {
+            finding.nodes.push_back(node);
+            finding.evidence.push_back(evidence);
+        }
+        finding.id = QString("collection:%1:%2").arg(kind.name, item);
+        finding.title =
+            QString(kind.sentence).arg(wording::shortened(item), wording::nodes(fleet.incident(), finding.nodes));
+        finding.value = kind.name;
+        finding.category = area.empty() ? "Network" : known.category;
+        finding.score = kind.relevance * (kind.isFault || fleet.peers->hasMarks() ? 1 : rarity(places.size(), all));
+        if (!kind.isFault &&
+            std::ranges::all_of(finding.nodes, [&](NodeId node) { return fleet.peers->hasOtherHardware(node); })) {
+            finding.score = std::min(finding.score, belowAnomalous);
+        }
+        found.push_back(std::move(oddity));
+    }
+    return found;
+}
+
+} // namespace oddnode

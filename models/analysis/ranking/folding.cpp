@@ -1,0 +1,133 @@
+#include "models/analysis/ranking/folding.h"
+
+#include "models/analysis/ranking/wording.h"
+
+namespace oddnode {
+namespace {
+
+/// Ties go by id, so that the result does not depend on the order of the nodes.
+void sortStrongestFirst(Oddities& oddities) {
+    std::ranges::sort(oddities, {}, [](const Oddity& one) {
+        return std::tuple(-one.finding.score, std::cref(one.finding.id).get(), one.label);
+    });
+}
+
+void absorb(Finding& into, const Finding& other) {
+    constexpr qsizetype mostDetails = 200;
+    if (into.details.size() < mostDetails) {
+        into.details.append("Also: " + other.title + '.');
+        std::ranges::copy(other.evidence, std::back_inserter(into.evidence));
+    } else if (into.details.size() == mostDetails) {
+        into.details.append("There are more, which the matrix and the log patterns show.");
+    }
+    std::ranges::copy(other.keys, std::back_inserter(into.keys));
+}
+
+/// The first of `members` leads, and its title names the others.
+Finding folded(Oddities members) {
+    Finding lead = std::move(members.front().finding);
+    QStringList labels;
+    for (const Oddity& member : members | std::views::drop(1)) {
+        absorb(lead, member.finding);
+        labels.append(member.label);
+    }
+    constexpr qsizetype longest = 100;
+    if (const QString named = wording::listed(labels); !labels.empty() && named.size() <= longest) {
+        lead.title += QString("; %1 also %2").arg(named, labels.size() == 1 ? "differs" : "differ");
+    } else if (!labels.empty()) {
+        lead.title += QString("; %1 more of the kind").arg(labels.size());
+    }
+    return lead;
+}
+
+bool explains(const Finding& fault, const Finding& difference) {
+    if (!fault.separates || !std::ranges::includes(fault.nodes, difference.nodes)) {
+        return false;
+    }
+    const Evidence& own = difference.evidence.front();
+    return std::ranges::find_first_of(fault.keys, difference.keys) != fault.keys.end() ||
+           (difference.keys.empty() && std::ranges::any_of(fault.evidence, [&](const Evidence& evidence) {
+                return evidence.document == own.document && evidence.line == own.line && own.line.valid();
+            }));
+}
+
+std::vector<Oddities> groupsOf(Oddities oddities) {
+    std::vector<Oddities> groups;
+    std::map<std::tuple<std::vector<NodeId>, std::string, bool>, size_t> places;
+    for (Oddity& oddity : oddities) {
+        const size_t place =
+            oddity.group.empty()
+                ? groups.size()
+                : places.try_emplace({oddity.finding.nodes, oddity.group, oddity.finding.separates}, groups.size())
+                      .first->second;
+        (place == groups.size() ? groups.emplace_back() : groups[place]).push_back(std::move(oddity));
+    }
+    return groups;
+}
+
+/// Unlike machines differ in thousands of ways. Past the strongest few of a category, one finding holds the rest.
+std::vector<Oddities> withLongTailsJoined(std::vector<Oddities> groups) {
+    constexpr size_t mostPerCategory = 10;
+    std::map<std::pair<std::vector<NodeId>, QString>, std::pair<size_t, size_t>> countAndLast;
+    std::vector<Oddities> kept;
+    for (Oddities& group : groups) {
+        auto& [count, last] = countAndLast[{group.front().finding.nodes, group.front().finding.category}];
+        if (++count <= mostPerCategory) {
+            last = kept.size();
+            kept.push_back(std::move(group));
+        } else {
+            std::ranges::move(group, std::back_inserter(kept[last]));
+        }
+    }
+    return kept;
+}
+
+} // namespace
+
+void mergeRepeats(Oddities& oddities) {
+    sortStrongestFirst(oddities);
+    Oddities merged;
+    std::unordered_map<QString, size_t> places;
+    for (Oddity& oddity : oddities) {
+        const auto [place, isNew] = places.try_emplace(oddity.finding.id, merged.size());
+        if (isNew) {
+            merged.push_back(std::move(oddity));
+            continue;
+        }
+        Finding& first = merged[place->second].finding;
+        if (first.title == oddity.finding.title) {
+            continue;
+        }
+        absorb(first, oddity.finding);
+        if (first.separates == oddity.finding.separates) {
+            std::vector<NodeId> nodes;
+            std::ranges::set_union(first.nodes, oddity.finding.nodes, std::back_inserter(nodes));
+            constexpr qsizetype longest = 250;
+            const bool namesMore = nodes.size() > first.nodes.size() && first.title.size() < longest;
+            first.title += namesMore ? "; " + oddity.finding.title : "";
+            first.nodes = std::move(nodes);
+        }
+    }
+    oddities = std::move(merged);
+}
+
+std::vector<Finding> foldByCause(Oddities oddities, std::vector<Finding> faults) {
+    sortStrongestFirst(oddities);
+    std::vector<Oddities> groups = groupsOf(std::move(oddities));
+    std::erase_if(groups, [&](const Oddities& group) {
+        const auto fault = std::ranges::find_if(faults, [&](const Finding& one) {
+            return one.score >= group.front().finding.score &&
+                   std::ranges::any_of(group, [&](const Oddity& member) { return explains(one, member.finding); });
+        });
+        for (const Oddity& member : fault != faults.end() ? std::span(group) : std::span<const Oddity>()) {
+            absorb(*fault, member.finding);
+        }
+        return fault != faults.end();
+    });
+    for (Oddities& group : withLongTailsJoined(std::move(groups))) {
+        faults.push_back(folded(std::move(group)));
+    }
+    return faults;
+}
+
+} // namespace oddnode

@@ -1,0 +1,402 @@
+#include "models/analysis/ranking/oddity.h"
+#include "models/analysis/ranking/outliers.h"
+#include "models/analysis/ranking/wording.h"
+#include "models/domain/log_index.h"
+
+namespace oddnode {
+namespace {
+
+/// One node's files of one stream, such as messages and messages.1.
+struct NodeLog {
+    NodeId node;
+    std::vector<DocumentPtr> documents;
+    /// How much it says compared with its peers, so that a longer or busier log is not odd for that alone.
+    double volume = 1;
+};
+
+struct Use {
+    /// A place among the stream's logs.
+    std::size_t log = 0;
+    std::uint32_t count = 0;
+    const TemplateUse* first = nullptr;
+    const DocumentPtr* document = nullptr;
+};
+
+struct Stream {
+    std::vector<NodeLog> logs;
+    std::map<std::uint32_t, std::vector<Use>> uses;
+};
+
+/// Logs are compared with logs of the same name. Those whose name no peer has are compared with each other.
+std::map<QString, Stream> streamsOf(const Incident& incident, const std::vector<NodeId>& nodes) {
+    const auto logsOf = [&](NodeId node) {
+        return incident.node(node).documents |
+               std::views::filter([](const DocumentPtr& one) { return one->log != nullptr; });
+    };
+    std::map<QString, std::set<NodeId>> owners;
+    for (const NodeId node : nodes) {
+        for (const DocumentPtr& document : logsOf(node)) {
+            owners[document->log->info().stream].insert(node);
+        }
+    }
+    std::map<QString, Stream> streams;
+    for (const NodeId node : nodes) {
+        for (const DocumentPtr& document : logsOf(node)) {
+            const QString& name = document->log->info().stream;
+            Stream& stream = streams[owners[name].size() > 1 ? name : QString()];
+            if (stream.logs.empty() || stream.logs.back().node != node) {
+                stream.logs.push_back({node});
+            }
+            stream.logs.back().documents.push_back(document);
+            for (const TemplateUse& use : document->templateUses) {
+                std::vector<Use>& uses = stream.uses[use.templateIndex];
+                if (uses.empty() || uses.back().log != stream.logs.size() - 1) {
+                    uses.push_back({stream.logs.size() - 1, 0, &use, &document});
+                }
+                uses.back().count += use.count;
+            }
+        }
+    }
+    return streams;
+}
+
+/// The median over the common messages of a node's count against the usual one, which no single flood can move.
+void measureVolumes(Stream& stream) {
+    std::vector<std::vector<double>> ratios(stream.logs.size());
+    for (const std::vector<Use>& uses : stream.uses | std::views::values) {
+        if (uses.size() * 2 <= stream.logs.size()) {
+            continue;
+        }
+        std::vector<double> counts;
+        std::ranges::transform(uses, std::back_inserter(counts), &Use::count);
+        if (const double usual = median(std::move(counts)); usual >= 5) {
+            for (const Use& use : uses) {
+                ratios[use.log].push_back(use.count / usual);
+            }
+        }
+    }
+    const size_t most = std::ranges::max(ratios | std::views::transform(&std::vector<double>::size));
+    for (size_t log = 0; log < ratios.size() && most >= 3; ++log) {
+        ratios[log].resize(most, 0);
+        stream.logs[log].volume = std::max(median(std::move(ratios[log])), 0.01);
+    }
+}
+
+QString times(double count) {
+    return count == 1 ? "once" : QString("%L1 times").arg(std::llround(count));
+}
+
+class StreamJudge {
+public:
+    StreamJudge(const Fleet& fleet, const Stream& stream, const std::vector<std::set<NodeId>>& sayers, Oddities& into)
+        : m_fleet(fleet), m_stream(&stream), m_sayers(&sayers), m_into(&into),
+          m_voters(countVoters(stream.logs, &NodeLog::node)) {}
+
+    void judge(std::uint32_t index, const std::vector<Use>& uses) {
+        m_index = index;
+        m_uses = &uses;
+        if (!addRare()) {
+            addMissing();
+            addRates();
+        }
+    }
+
+    void addEarlyEnds() {
+        std::vector<Sample> ends;
+        std::vector<double> pauses;
+        for (size_t place = 0; place < m_stream->logs.size(); ++place) {
+            const Log& log = *latest(m_stream->logs[place])->log;
+            if (const auto span = log.info().span; span && log.info().onCalendar && log.lineCount() >= 50) {
+                using Seconds = std::chrono::duration<double>;
+                ends.push_back({m_stream->logs[place].node, Seconds(span->to.time_since_epoch()).count(), place});
+                pauses.push_back(Seconds(span->to - span->from).count() / log.lineCount());
+            }
+        }
+        const Distance distance{.gap = std::max(1800.0, 25 * median(pauses))};
+        const Outliers early = findOutliers(ends, Tail::Low, distance, *m_fleet.peers);
+        if (early.usual.size() < 3 || early.usual.back().value - early.usual.front().value > distance.gap) {
+            return;
+        }
+        const auto lastLine = [&](const Sample& sample) {
+            const DocumentPtr& document = latest(m_stream->logs[sample.tag]);
+            return Evidence{sample.node, document, {document->log->lineCount()}};
+        };
+        Oddity oddity{.label = "the log's end", .family = "log end", .relevance = 14};
+        Finding& finding = oddity.finding;
+        std::ranges::transform(early.samples, std::back_inserter(finding.evidence), lastLine);
+        finding.evidence.push_back(lastLine(early.usual.front()));
+        const QString stream = finding.evidence.front().document->log->info().stream;
+        finding.id = "log-end:" + stream;
+        finding.nodes = nodesOf(early.samples);
+        finding.title =
+            QString("The log %1 stops %2 hours earlier on %3 than on %4")
+                .arg(stream, QString::number((early.usual.front().value - early.samples.back().value) / 3600, 'f', 1),
+                     names(finding.nodes), others(nodesOf(early.usual), finding.nodes));
+        finding.details.append(
+            "The node or its logging may have stopped, or its clock or time of collection may differ.");
+        add(std::move(oddity));
+    }
+
+private:
+    static const DocumentPtr& latest(const NodeLog& log) {
+        return *std::ranges::max_element(log.documents, {}, [](const DocumentPtr& document) {
+            return document->log->info().span.value_or(TimeRange()).to;
+        });
+    }
+
+    [[nodiscard]] size_t countVoters(const auto& items, const auto& nodeOf) const {
+        return static_cast<size_t>(
+            std::ranges::count_if(items, [&](NodeId node) { return m_fleet.peers->setsTheNorm(node); }, nodeOf));
+    }
+
+    [[nodiscard]] QString names(const std::vector<NodeId>& nodes) const {
+        return wording::nodes(m_fleet.incident(), nodes);
+    }
+    [[nodiscard]] QString others(const std::vector<NodeId>& usual, const std::vector<NodeId>& odd) const {
+        return wording::others(m_fleet.incident(), usual, odd.size());
+    }
+    [[nodiscard]] const LogTemplate& message() const { return m_fleet.incident().templates.at(m_index); }
+    [[nodiscard]] NodeId nodeOf(const Use& use) const { return m_stream->logs[use.log].node; }
+    [[nodiscard]] Evidence evidenceOf(const Use& use) const {
+        return {nodeOf(use), *use.document, use.first->firstLine};
+    }
+
+    [[nodiscard]] std::vector<size_t> silentLogs() const {
+        std::vector<size_t> silent;
+        auto use = m_uses->begin();
+        for (size_t log = 0; log < m_stream->logs.size(); ++log) {
+            if (use != m_uses->end() && use->log == log) {
+                ++use;
+            } else {
+                silent.push_back(log);
+            }
+        }
+        return silent;
+    }
+
+    [[nodiscard]] bool says(NameList list) const {
+        return m_fleet.relevance->isIn(list,
+                                       message().program.string() + ": " + m_uses->front().first->example.string());
+    }
+
+    [[nodiscard]] Oddity about(const QString& kind, Atom text, double relevance) const {
+        const QString program = message().program.text();
+        Oddity oddity{.label =
+                          '"' + wording::shortened((program.isEmpty() ? "" : program + ": ") + text.text(), 140) + '"',
+                      .group = (kind + ' ' + program).toStdString(),
+                      .family = kind.toStdString(),
+                      .relevance = relevance};
+        oddity.finding.id = kind + ':' + program + ':' + digest(message().text.view());
+        return oddity;
+    }
+
+    void add(Oddity oddity) {
+        Finding& finding = oddity.finding;
+        const Peers& peers = *m_fleet.peers;
+        finding.category = "Logs";
+        finding.score = oddity.relevance * (peers.hasMarks() ? 1 : rarity(finding.nodes.size(), m_stream->logs.size()));
+        finding.separates = peers.hasMarks() || m_stream->logs.size() > 2;
+        if (!finding.separates ||
+            std::ranges::all_of(finding.nodes, [&](NodeId node) { return peers.hasOtherRole(node); })) {
+            finding.score *= belowAnomalous / Relevance::highest;
+        }
+        m_into->push_back(std::move(oddity));
+    }
+
+    [[nodiscard]] double rareRelevance(std::uint32_t count) const {
+        constexpr std::uint32_t flood = 20;
+        if (says(NameList::HarmlessMessages)) {
+            return count >= flood * 5 ? 12 : 0;
+        }
+        if (message().level == LogLevel::Error || says(NameList::TroubleWords)) {
+            return 18;
+        }
+        if (message().level == LogLevel::Warning || count >= flood) {
+            return 12;
+        }
+        return message().program == "kernel" ? 7 : 3;
+    }
+
+    bool addRare() {
+        const auto isInStream = [&](NodeId node) {
+            return std::ranges::binary_search(m_stream->logs, node, {}, &NodeLog::node);
+        };
+        // A peer may have the message in another of its logs.
+        auto sayers = (*m_sayers)[m_index] | std::views::filter(isInStream);
+        const auto voting = static_cast<size_t>(
+            std::ranges::count_if(sayers, [&](NodeId node) { return m_fleet.peers->setsTheNorm(node); }));
+        const size_t allowed = m_fleet.peers->hasMarks() ? m_voters / 4 : std::max<size_t>(1, m_voters / 3);
+        if (voting > allowed || m_voters == 0) {
+            return false;
+        }
+        const Use& loudest = *std::ranges::max_element(*m_uses, {}, &Use::count);
+        const std::uint32_t least = std::ranges::min(*m_uses, {}, &Use::count).count;
+        if (loudest.count >= 20 && loudest.count >= least * 10) {
+            return false; // the rate tells more
+        }
+        Oddity oddity = about("log-only", loudest.first->example, rareRelevance(loudest.count));
+        if (oddity.relevance == 0) {
+            return true;
+        }
+        Finding& finding = oddity.finding;
+        for (const Use& use : *m_uses) {
+            finding.nodes.push_back(nodeOf(use));
+            finding.evidence.push_back(evidenceOf(use));
+        }
+        finding.value = loudest.first->example.text();
+        finding.usual = "absent";
+        finding.title =
+            QString("%1 is logged %2 on %3, and on none of %4")
+                .arg(oddity.label, (least < loudest.count ? "up to " : "") + times(loudest.count), names(finding.nodes),
+                     wording::counted(m_stream->logs.size() - static_cast<size_t>(std::ranges::distance(sayers)),
+                                      "peer"));
+        add(std::move(oddity));
+        return true;
+    }
+
+    void addMissing() {
+        if (m_uses->size() == m_stream->logs.size() ||
+            countVoters(*m_uses, [&](const Use& use) { return nodeOf(use); }) * 3 < m_voters * 2) {
+            return;
+        }
+        std::vector<double> rates;
+        std::vector<NodeId> usual;
+        for (const Use& use : *m_uses) {
+            rates.push_back(use.count / m_stream->logs[use.log].volume);
+            usual.push_back(nodeOf(use));
+        }
+        std::ranges::sort(rates);
+        // By chance a log lacks a message with probability exp(-expected); allow one such in 100 fleets.
+        const double needed = std::log(100.0 * static_cast<double>(m_stream->logs.size() * m_stream->uses.size()));
+        Oddity oddity = about("log-missing", message().text, m_uses->size() >= 3 ? 15 : 8);
+        Finding& finding = oddity.finding;
+        for (const size_t place : silentLogs()) {
+            const NodeLog& log = m_stream->logs[place];
+            if (rates[rates.size() / 4] * log.volume >= needed && !(*m_sayers)[m_index].contains(log.node)) {
+                finding.nodes.push_back(log.node);
+                finding.evidence.push_back({log.node, log.documents.front()});
+            }
+        }
+        if (finding.nodes.empty()) {
+            return;
+        }
+        finding.evidence.push_back(evidenceOf(m_uses->front()));
+        finding.value = "absent";
+        finding.usual = m_uses->front().first->example.text();
+        finding.title = QString("%1 is never logged on %2, and about %3 on %4")
+                            .arg(oddity.label, names(finding.nodes), times(std::round(rates[rates.size() / 2])),
+                                 others(usual, finding.nodes));
+        add(std::move(oddity));
+    }
+
+    void addRates() {
+        constexpr std::uint32_t leastCount = 15;
+        if (std::ranges::max(*m_uses, {}, &Use::count).count < leastCount) {
+            return;
+        }
+        std::vector<Sample> samples;
+        std::vector<double> rates;
+        for (size_t place = 0; place < m_uses->size(); ++place) {
+            const Use& use = (*m_uses)[place];
+            // Scaling a short log up would scale its chance scatter too.
+            samples.push_back({nodeOf(use), use.count / std::max(m_stream->logs[use.log].volume, 0.7), place});
+            rates.push_back(samples.back().value);
+        }
+        const bool isRoutine = m_uses->size() * 2 > m_stream->logs.size();
+        const Distance distance{.gap = std::max<double>(leastCount, isRoutine ? 4 * std::sqrt(median(rates)) : 0),
+                                .ratio = 2.5};
+        if (isRoutine) {
+            std::vector<Sample> full = samples;
+            std::erase_if(full, [&](const Sample& one) { return m_stream->logs[(*m_uses)[one.tag].log].volume < 0.7; });
+            addRate(findOutliers(full, Tail::Low, {distance.gap, 5}, *m_fleet.peers), 12);
+        }
+        for (const size_t log : silentLogs()) {
+            samples.push_back({m_stream->logs[log].node, 0, m_uses->size()});
+        }
+        addRate(findOutliers(samples, Tail::High, distance, *m_fleet.peers), 15);
+    }
+
+    void addRate(const Outliers& outliers, double relevance) {
+        if (outliers.samples.empty()) {
+            return;
+        }
+        const auto countOf = [&](const Sample& one) { return one.tag < m_uses->size() ? (*m_uses)[one.tag].count : 0; };
+        const auto [least, most] = std::ranges::minmax(outliers.usual | std::views::transform(countOf));
+        const Use& extreme = (*m_uses)[outliers.samples.front().tag];
+        relevance += says(NameList::TroubleWords) && !says(NameList::HarmlessMessages) ? 4 : 0;
+        Oddity oddity =
+            about("log-rate", extreme.first->example, outliers.usual.size() >= 3 ? relevance : relevance / 2);
+        Finding& finding = oddity.finding;
+        for (const Sample& sample : outliers.samples) {
+            finding.evidence.push_back(evidenceOf((*m_uses)[sample.tag]));
+        }
+        if (const size_t nearest = outliers.usual.front().tag; nearest < m_uses->size()) {
+            finding.evidence.push_back(evidenceOf((*m_uses)[nearest]));
+        }
+        finding.nodes = nodesOf(outliers.samples);
+        finding.value = times(extreme.count);
+        finding.usual = least == most ? times(most) : QString("%L1 to %L2 times").arg(least).arg(most);
+        finding.title = QString("%1 is logged %2 on %3 and %4 on %5")
+                            .arg(oddity.label, finding.value, names(finding.nodes), finding.usual,
+                                 others(nodesOf(outliers.usual), finding.nodes));
+        add(std::move(oddity));
+    }
+
+    Fleet m_fleet;
+    const Stream* m_stream;
+    const std::vector<std::set<NodeId>>* m_sayers;
+    Oddities* m_into;
+    size_t m_voters;
+    std::uint32_t m_index = 0;
+    const std::vector<Use>* m_uses = nullptr;
+};
+
+std::set<std::uint32_t> templatesOf(const std::vector<Finding>& findings) {
+    std::set<std::uint32_t> templates;
+    for (const Evidence& evidence : findings | std::views::transform(&Finding::evidence) | std::views::join) {
+        const LogPtr& log = evidence.document->log;
+        if (log && evidence.line.valid() && evidence.line.value <= log->lineCount()) {
+            templates.insert(log->entry(evidence.line).templateIndex);
+        }
+    }
+    return templates;
+}
+
+bool isPartOfStack(const Use& use) {
+    return std::ranges::any_of((*use.document)->stacks,
+                               [&](const Stack& stack) { return stack.lines.contains(use.first->firstLine); });
+}
+
+} // namespace
+
+Oddities logOddities(const Fleet& fleet, const std::vector<Finding>& explained) {
+    const Incident& incident = fleet.incident();
+    std::vector<std::set<NodeId>> sayers(incident.templates.size());
+    for (const NodeId node : fleet.peers->all()) {
+        for (const DocumentPtr& document : incident.node(node).documents) {
+            for (const TemplateUse& use : document->templateUses) {
+                sayers[use.templateIndex].insert(sayers[use.templateIndex].end(), node);
+            }
+        }
+    }
+    const std::set<std::uint32_t> explainedTemplates = templatesOf(explained);
+    Oddities found;
+    for (const std::vector<NodeId>& population : fleet.peers->populations()) {
+        for (auto& [name, stream] : streamsOf(incident, population)) {
+            if (stream.logs.size() < 2) {
+                continue;
+            }
+            measureVolumes(stream);
+            StreamJudge judge(fleet, stream, sayers, found);
+            for (const auto& [index, uses] : stream.uses) {
+                if (!explainedTemplates.contains(index) && !std::ranges::all_of(uses, isPartOfStack)) {
+                    judge.judge(index, uses);
+                }
+            }
+            judge.addEarlyEnds();
+        }
+    }
+    return found;
+}
+
+} // namespace oddnode

@@ -1,0 +1,147 @@
+#include "models/analysis/ranking/scoring.h"
+
+#include "models/analysis/ranking/wording.h"
+
+namespace oddnode {
+namespace {
+
+double share(size_t part, size_t whole) {
+    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+void allowForChurnIn(const std::vector<Oddity*>& family, const Peers& peers) {
+    // For each relevance, the nodes that have an oddity which matters about as much or more.
+    std::map<double, std::set<NodeId>> drifting;
+    std::map<double, std::set<std::vector<NodeId>>> occasions;
+    for (const Oddity* oddity : family) {
+        drifting.try_emplace(oddity->relevance);
+    }
+    for (auto& [relevance, nodes] : drifting) {
+        for (const Oddity* other : family) {
+            if (other->relevance >= relevance * 0.8) {
+                std::ranges::copy_if(other->finding.nodes, std::inserter(nodes, nodes.end()),
+                                     [&](NodeId node) { return peers.setsTheNorm(node); });
+                occasions[relevance].insert(other->finding.nodes);
+            }
+        }
+    }
+    for (Oddity* oddity : family) {
+        Finding& finding = oddity->finding;
+        const std::set<NodeId>& nodes = drifting[oddity->relevance];
+        const auto own = std::ranges::count_if(finding.nodes, [&](NodeId node) { return nodes.contains(node); });
+        const size_t others = nodes.size() - static_cast<size_t>(own);
+        const size_t otherOccasions = std::min(others, occasions[oddity->relevance].size() - 1);
+        if (otherOccasions >= 2) {
+            const double spread = share(others, peers.all().size() - finding.nodes.size());
+            finding.score /= 1 + (0.12 * std::log2(static_cast<double>(otherOccasions))) + (1.5 * spread * spread);
+            finding.details.append(QString("It counts for less because %1 have differences of this kind too.")
+                                       .arg(wording::counted(others, "other node")));
+        }
+    }
+}
+
+} // namespace
+
+void allowForChurn(Oddities& oddities, const Peers& peers) {
+    std::map<std::string, std::vector<Oddity*>> families;
+    for (Oddity& oddity : oddities) {
+        if (!oddity.family.empty() && oddity.finding.separates) {
+            families[oddity.family].push_back(&oddity);
+        }
+    }
+    for (const std::vector<Oddity*>& family : families | std::views::values) {
+        allowForChurnIn(family, peers);
+    }
+}
+
+void weighBySeparation(Finding& finding, const Peers& peers) {
+    const auto count = [&](bool (Peers::*is)(NodeId) const) {
+        return static_cast<size_t>(std::ranges::count_if(finding.nodes, std::bind_front(is, &peers)));
+    };
+    const size_t affected = count(&Peers::isPeer);
+    if (finding.separates && affected == peers.all().size() && affected > 1) {
+        finding.separates = false;
+        finding.details.append("Every node has this, so it sets none apart.");
+    }
+    finding.separates = finding.separates && affected > 0;
+    if (!finding.separates || !peers.hasMarks()) {
+        return;
+    }
+    const size_t good = count(&Peers::isGood);
+    const size_t bad = count(&Peers::isBad);
+    const bool isFault = finding.kind != FindingKind::Difference;
+    if (good == affected) {
+        finding.separates = false;
+        finding.score = isFault ? finding.score : std::min(finding.score / 3, belowAnomalous);
+        finding.details.append("Only good nodes have this.");
+        return;
+    }
+    // Nodes with no mark are each ranked against the good ones.
+    const double coverage = bad == 0 ? std::max(share(1, peers.badCount() + 1), 0.5) : share(bad, peers.badCount());
+    const double separation = std::pow(coverage, 1.5) * std::pow(1 - share(good, peers.goodCount()), 3) *
+                              std::sqrt(1 - share(good, affected));
+    const double before = finding.score;
+    finding.score *= separation;
+    if (isFault) {
+        finding.score = std::max(finding.score, good == 0 ? std::min(before, weight::anomalous) : 0);
+    } else if (bad > 1) {
+        // Even a trifle is worth a look when several bad nodes have it and no good one.
+        const double earned = std::pow(separation, 2) * weight::anomalous * (1 - share(1, bad * bad));
+        finding.score += earned * (1 - (finding.score / weight::strongestDifference));
+    }
+    if (peers.badCount() > 0) {
+        finding.details.append(QString("It is on %1 of %2 and %3 of %4.")
+                                   .arg(QString::number(bad), wording::counted(peers.badCount(), "bad node"),
+                                        QString::number(good), wording::counted(peers.goodCount(), "good node")));
+    }
+}
+
+void sortByUsefulness(std::vector<Finding>& findings) {
+    std::ranges::sort(findings, {}, [](const Finding& one) { return std::tuple(!one.separates, -one.score, one.id); });
+}
+
+std::vector<NodeRank> rankNodes(const Incident& incident, const std::vector<Finding>& findings, const Peers& peers) {
+    // Each further finding adds a third of what the last could, so that much drift never outweighs one fault.
+    constexpr double decay = 1.0 / 3;
+    constexpr size_t mostContributions = 50;
+    constexpr double highestOrdinaryScore = weight::anomalous - 0.1;
+    std::vector<NodeRank> ranking;
+    for (const NodeId node : incident.ids()) {
+        ranking.push_back({.node = node, .cohort = peers.cohortOf(node)});
+    }
+    for (size_t place = 0; place < findings.size() && findings[place].separates; ++place) {
+        for (const NodeId node : findings[place].nodes) {
+            NodeRank& rank = ranking[node.index];
+            if (peers.isGood(node) || !peers.isPeer(node) || rank.contributions.size() == mostContributions) {
+                continue;
+            }
+            rank.anomalous = rank.anomalous || findings[place].score >= weight::anomalous;
+            double adds = findings[place].score * std::pow(decay, rank.contributions.size());
+            adds = rank.anomalous ? adds : std::min(adds, highestOrdinaryScore - rank.score);
+            rank.score += adds;
+            rank.contributions.emplace_back(place, adds);
+        }
+    }
+    std::ranges::stable_sort(ranking, std::greater<>(), [&](const NodeRank& rank) {
+        return std::tuple(rank.score, peers.isBad(rank.node), peers.isPeer(rank.node));
+    });
+    return ranking;
+}
+
+std::optional<NodeId> ordinaryPeer(const Incident& incident, const std::vector<NodeRank>& ranking, const Peers& peers) {
+    if (ranking.size() < 2) {
+        return ranking.empty() ? std::nullopt : std::optional(ranking.front().node);
+    }
+    const NodeRank& oddest = ranking.front();
+    const size_t wanted = incident.node(oddest.node).documents.size();
+    return std::ranges::min_element(
+               ranking | std::views::drop(1), {},
+               [&](const NodeRank& rank) {
+                   const bool hasLittleToShow = incident.node(rank.node).documents.size() * 2 < wanted;
+                   return std::tuple(!peers.isPeer(rank.node), !peers.setsTheNorm(rank.node), rank.anomalous,
+                                     hasLittleToShow, rank.cohort != oddest.cohort, rank.score);
+               })
+        ->node;
+}
+
+} // namespace oddnode

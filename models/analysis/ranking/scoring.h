@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/analysis/ranking/oddity.h"
+
+namespace oddnode {
+
+/// Lowers the score of an oddity where other nodes have others of its family: that fleet drifts in this way.
+void allowForChurn(Oddities& oddities, const Peers& peers);
+
+/// Scores a finding by how well it parts the bad nodes from the good ones. What all peers share parts none.
+void weighBySeparation(Finding& finding, const Peers& peers);
+
+void sortByUsefulness(std::vector<Finding>& findings);
+
+/// Most anomalous first.
+std::vector<NodeRank> rankNodes(const Incident& incident, const std::vector<Finding>& findings, const Peers& peers);
+
+/// The most ordinary peer of the first node.
+std::optional<NodeId> ordinaryPeer(const Incident& incident, const std::vector<NodeRank>& ranking, const Peers& peers);
+
+} // namespace oddnode

@@ -1,0 +1,61 @@
+#include "models/analysis/ranking/verdict.h"
+
+#include "models/analysis/ranking/wording.h"
+
+namespace oddnode {
+namespace {
+
+QString whoStandsOut(const Analysis& analysis, const Peers& peers) {
+    const NodeRank& oddest = analysis.ranking.front();
+    const Finding& reason = analysis.findings.at(oddest.contributions.front().first);
+    std::vector<NodeId> named;
+    std::ranges::copy_if(reason.nodes, std::back_inserter(named),
+                         [&](NodeId node) { return peers.isPeer(node) && !peers.isGood(node); });
+    const auto anomalous = static_cast<size_t>(std::ranges::count(analysis.ranking, true, &NodeRank::anomalous));
+    const size_t more = anomalous - std::min(anomalous, named.size());
+    return QString("%1 %2 out from %3%4: %5")
+        .arg(wording::nodes(*analysis.incident, named), named.size() == 1 ? "stands" : "stand",
+             wording::counted(peers.all().size() - named.size(), "peer"),
+             more == 0 ? QString() : QString(" (as %1 %2 for other reasons)").arg(more == 1 ? "does" : "do").arg(more),
+             reason.title);
+}
+
+} // namespace
+
+QString verdictOf(const Analysis& analysis, const Peers& peers) {
+    const size_t count = peers.all().size();
+    const auto fault = std::ranges::find_if(analysis.findings, [](const Finding& finding) {
+        return finding.kind != FindingKind::Difference && finding.score >= weight::anomalous;
+    });
+    const bool hasFault = fault != analysis.findings.end();
+    if (count == 0) {
+        return "Nothing is loaded.";
+    }
+    if (count == 1) {
+        const QString name = analysis.incident->node(peers.all().front()).name;
+        return hasFault ? name + " has no peer to compare with: " + fault->title
+                        : name + " shows no crash or known fault, and has no peer to compare with.";
+    }
+    if (analysis.ranking.front().anomalous) {
+        return whoStandsOut(analysis, peers);
+    }
+    if (hasFault) {
+        return QString("No node stands out, but on %1: %2")
+            .arg(fault->nodes.size() == count ? QString("all %1").arg(count)
+                                              : wording::nodes(*analysis.incident, fault->nodes),
+                 fault->title);
+    }
+    if (count == 2 && !peers.hasMarks() && !analysis.findings.empty()) {
+        return QString("Two nodes give no majority to pick from: mark one as bad to rank %1.")
+            .arg(analysis.findings.size() == 1 ? QString("their one difference")
+                                               : QString("their %1 differences").arg(analysis.findings.size()));
+    }
+    return QString("Nothing stands out among %1 nodes%2.")
+        .arg(QString::number(count), analysis.findings.empty()
+                                         ? QString()
+                                         : QString("; %1 %2 listed")
+                                               .arg(wording::counted(analysis.findings.size(), "lesser finding"),
+                                                    analysis.findings.size() == 1 ? "is" : "are"));
+}
+
+} // namespace oddnode
