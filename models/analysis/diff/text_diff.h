@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/analysis/diff/alignment.h"
+#include "models/analysis/diff/change.h"
+#include "models/analysis/diff/noise.h"
+#include "models/analysis/diff/source_lines.h"
+
+namespace oddnode {
+
+struct DiffText {
+    TextWindow window;
+    /// None to compare every character.
+    std::optional<Noise> noise;
+
+    [[nodiscard]] Words wordsOf(std::size_t place) const;
+};
+
+struct LineDiff {
+    AlignedRow lines;
+    Change change = Change::Same;
+    /// Of the left line and of the right.
+    std::array<TextSpans, 2> changed;
+};
+
+/// Two texts line by line, with the words that changed. Cut short when cancelled.
+std::vector<LineDiff> diffTexts(const DiffText& left, const DiffText& right, const Progress& progress);
+
+/// Same, Varies or Differs, or Unknown when one cannot be read. With no noise given, nothing only varies.
+Change compareDocuments(const Document& left, const Document& right, const std::optional<Noise>& noise,
+                        const Progress& progress);
+
+} // namespace oddnode

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/analysis/diff/word_diff.h"
+#include "models/domain/incident.h"
+#include "models/domain/job.h"
+
+namespace oddnode {
+
+struct SearchQuery {
+    QString text;
+    bool isPattern = false;
+    bool matchCase = false;
+};
+
+struct SearchHit {
+    Evidence evidence;
+    /// The line around the match.
+    QString excerpt;
+    TextSpan match;
+};
+
+struct SearchResult {
+    static constexpr std::size_t mostHits = 5000;
+    static constexpr std::size_t mostHitsInFile = 200;
+
+    /// In the order of the nodes, their documents and lines.
+    std::vector<SearchHit> hits;
+    /// There are more than the limits above.
+    bool cutShort = false;
+    std::vector<Problem> problems;
+};
+
+/// Finds lines of text files, and the frames, arguments and environment of cores. Fails for a mistake in the pattern.
+/// Progress counts documents.
+Result<SearchResult> searchEvidence(const Incident& incident, const std::vector<NodeId>& nodes,
+                                    const SearchQuery& query, Progress& progress);
+
+} // namespace oddnode
