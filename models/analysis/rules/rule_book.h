@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/analysis/fact_table.h"
+#include "models/analysis/rules/rule.h"
 #include "models/domain/finding.h"
 
 namespace oddnode {
@@ -9,13 +10,22 @@ namespace oddnode {
 class RuleBook {
 public:
     /// Adds the [[rule]] tables of a TOML file, and returns its mistakes. Other tables are left to other readers.
+    /// A rule takes the place of an earlier one with its id.
     std::vector<Problem> add(const QString& fileName, const QByteArray& toml);
+
+    [[nodiscard]] const std::vector<rules::Rule>& all() const { return m_rules; }
 
     /// RE2 patterns for the lines that loading must keep as sightings.
     [[nodiscard]] std::vector<std::string> watchlist() const;
 
     /// One finding for each fault, naming every node that shows it.
     [[nodiscard]] std::vector<Finding> match(const FactTable& facts) const;
+
+    /// Adds the meaning and next step to a difference, for the faults that only peers can reveal.
+    void explain(Finding& difference, const FactTable& facts) const;
+
+private:
+    std::vector<rules::Rule> m_rules;
 };
 
 } // namespace oddnode

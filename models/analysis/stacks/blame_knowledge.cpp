@@ -5,7 +5,6 @@
 #include <toml++/toml.h>
 
 #include <cxxabi.h>
-#include <deque>
 #include <unordered_map>
 
 namespace oddnode {
@@ -34,6 +33,7 @@ struct FrameKnowledge {
     std::vector<Skip> skips;
     std::vector<std::unique_ptr<RE2>> waiting;
     std::vector<Rename> renames;
+    std::vector<std::unique_ptr<RE2>> victims;
 };
 
 std::string textOf(const toml::node& entry, std::string_view key) {
@@ -72,6 +72,9 @@ FrameKnowledge load() {
     for (const toml::node& entry : table["rename"].ref<toml::array>()) {
         knowledge.renames.push_back({patternOf(entry, "function"), patternOf(entry, "unless"), textOf(entry, "to")});
     }
+    for (const toml::node& entry : table["victim"].ref<toml::array>()) {
+        knowledge.victims.push_back(patternOf(entry, "reason"));
+    }
     return knowledge;
 }
 
@@ -94,6 +97,23 @@ std::string demangled(Atom function) {
     return name;
 }
 
+using FrameNames = std::array<Atom, 4>;
+
+struct HashFrameNames {
+    std::size_t operator()(const FrameNames& names) const { return qHashBits(names.data(), sizeof(names)); }
+};
+
+FrameKind lookUpKind(const Frame& frame, Atom dialect) {
+    const std::array<std::string_view, 3> fields{frame.function.view(), fileNameOf(frame.module), frame.file.view()};
+    for (const Skip& skip : knowledge().skips) {
+        const bool applies = skip.dialect.empty() ? dialect != "python" : dialect == skip.dialect;
+        if (applies && matches(fields.at(static_cast<std::size_t>(skip.field)), *skip.pattern)) {
+            return skip.kind;
+        }
+    }
+    return FrameKind::Program;
+}
+
 } // namespace
 
 std::string_view fileNameOf(Atom path) {
@@ -104,14 +124,18 @@ FrameKind kindOf(const Frame& frame, Atom dialect) {
     if (frame.signalFrame) {
         return FrameKind::Handler;
     }
-    const std::array<std::string_view, 3> fields{frame.function.view(), fileNameOf(frame.module), frame.file.view()};
-    for (const Skip& skip : knowledge().skips) {
-        const bool applies = skip.dialect.empty() ? dialect != "python" : dialect == skip.dialect;
-        if (applies && matches(fields.at(static_cast<std::size_t>(skip.field)), *skip.pattern)) {
-            return skip.kind;
-        }
+    // Thousands of ranks have the same few frames.
+    thread_local std::unordered_map<FrameNames, FrameKind, HashFrameNames> known;
+    const auto [entry, isNew] = known.try_emplace({frame.function, frame.module, frame.file, dialect});
+    if (isNew) {
+        entry->second = lookUpKind(frame, dialect);
     }
-    return FrameKind::Program;
+    return entry->second;
+}
+
+bool blamesPeer(const QString& reason) {
+    const std::string text = reason.toStdString();
+    return std::ranges::any_of(knowledge().victims, [&](const auto& pattern) { return matches(text, *pattern); });
 }
 
 bool isWaiting(const Frame& frame) {

@@ -12,6 +12,9 @@ FrameKind kindOf(const Frame& frame, Atom dialect);
 /// A healthy thread spends its time in such a function.
 bool isWaiting(const Frame& frame);
 
+/// A process that ends for this reason has lost a peer, which may be the one at fault.
+bool blamesPeer(const QString& reason);
+
 /// A function's name without what depends on the CPU, the libc build or the tool that printed it.
 Atom canonicalFunction(Atom function);
 

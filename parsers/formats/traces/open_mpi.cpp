@@ -9,7 +9,7 @@ const Pattern marker(R"(\[[\w.-]+:\d+\])");
 const Pattern prefix(R"(\[([\w.-]+):(\d+)\] ?)");
 const Pattern opening(R"(\*\*\* Process received signal \*\*\*)");
 const Pattern signalLine(R"(Signal: [^()\[]*\((\d+)\))");
-const Pattern codeLine(R"(Signal code: ?([^()\[]*)\(-?\d+\))");
+const Pattern codeLine(R"(Signal code: ?([^()\[]*)\((-?\d+)\))");
 const Pattern addressLine(R"(Failing at address: ?(\(nil\)|0x[0-9a-f]+))");
 const Pattern frameNumber(R"(\[ ?(\d+)\] ?)");
 const Pattern ending(R"(\*\*\* End of error message \*\*\*)");
@@ -28,9 +28,11 @@ public:
         } else if (const Match signal = signalLine.at(who.rest)) {
             setSignal(takeLine(who, signal).stack, signalNamed(signal[1]));
         } else if (const Match code = codeLine.at(who.rest)) {
-            takeLine(who, code).stack.reason = sentence(code[1]).toLower();
+            takeLine(who, code).stack.reason = code[2] == "128" ? generalProtection : sentence(code[1]).toLower();
         } else if (const Match address = addressLine.at(who.rest)) {
-            setFaultAddress(takeLine(who, address).stack, address[1]);
+            if (Stack& stack = takeLine(who, address).stack; stack.reason != generalProtection) {
+                setFaultAddress(stack, address[1]);
+            }
         } else if (const Match end = ending.at(who.rest)) {
             takeLine(who, end).closed = true;
         }

@@ -11,6 +11,9 @@ Atom signalNamed(std::string_view text);
 /// Sets the signal, and the outcome that it stands for. An empty signal changes nothing.
 void setSignal(Stack& stack, Atom signal);
 
+/// The reason for a fault whose address the kernel does not know. Handlers print it as NULL, which it is not.
+constexpr const char* generalProtection = "general protection";
+
 /// Keeps the address of a memory fault. "(nil)" is 0.
 void setFaultAddress(Stack& stack, std::string_view address, MemoryFault::Access access = MemoryFault::Access::Unknown);
 

@@ -46,7 +46,9 @@ private:
         draft.stack.outcome = Outcome::Crashed;
         draft.stack.reason = sentence(message[signal ? 2 : 1]);
         setSignal(draft.stack, signalNamed(signal[1]));
-        if (!signal[3].empty()) {
+        if (draft.stack.reason == "Sent by the kernel") {
+            draft.stack.reason = generalProtection;
+        } else if (!signal[3].empty()) {
             setFaultAddress(draft.stack, signal[3]);
         }
     }
