@@ -25,6 +25,7 @@ QStringList scriptArguments(const CollectOptions& options) {
     }
     add("--process", options.processes);
     add("--file", options.files);
+    add("--log", options.logs);
     add("--core-dir", options.coreFolders);
     if (!options.fetchCore.isEmpty()) {
         add("--fetch-core", {options.fetchCore});
@@ -86,7 +87,7 @@ Result<void> checkOptions(const CollectOptions& options) {
                                .arg(name));
         }
     }
-    QStringList paths = options.files + options.coreFolders;
+    QStringList paths = options.files + options.logs + options.coreFolders;
     if (!options.fetchCore.isEmpty() && options.fetchCore != "newest") {
         paths << options.fetchCore;
     }

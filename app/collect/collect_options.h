@@ -34,6 +34,7 @@ struct CollectOptions {
     QDateTime since;
     QStringList processes;
     QStringList files;
+    QStringList logs;
     QStringList coreFolders;
     bool coreStacks = false;
     /// A path on the nodes, or "newest".

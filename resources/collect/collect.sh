@@ -6,7 +6,8 @@
 #   --since SECONDS    take logs and cores since this Unix time (default: the last day)
 #   --item-timeout N   give up on a command after N seconds (default 20; ten times that for stacks and cores)
 #   --process NAME     add this process's arguments, environment, limits and mapped files; may be repeated
-#   --file PATH        add this file, such as a daemon's settings or log; may be repeated
+#   --file PATH        add this file, such as a daemon's settings; may be repeated
+#   --log PATH         add this log, from --since on; may be repeated
 #   --core-dir DIR     also look for cores here; may be repeated
 #   --core-stacks      reduce the three newest cores to stacks
 #   --fetch-core PATH  add this core, or the "newest", with the program and libraries that it mapped
@@ -74,6 +75,9 @@ cluster_items() {
 log_items() {
     item log system.log system_log
     item log slurmd.log first_log /var/log/slurm/slurmd.log /var/log/slurmd.log /var/log/slurm-llnl/slurmd.log
+    for path in $logs; do
+        item log "logs$path" first_log "$path"
+    done
     item core cores.txt list_cores
 }
 
@@ -153,7 +157,9 @@ process_forest() {
     # A session that prints the reply was opened only for that.
     if [ -n "$out" ]; then set -- -e; else set -- -N -s "$(sed 's/.*) //' /proc/$$/stat | cut -d ' ' -f 4)"; fi
     ps "$@" -ww --forest -o user:32,pid,ppid,pcpu,pmem,vsz,rss,stat,start_time,time,args >"$slot.all" &&
-        awk -v self=$$ '$2 == self || $3 in ours || /[ \/]oddnode collect / { ours[$2]; next } 1' "$slot.all"
+        awk -v self=$$ '$2 == self || $3 in ours || /:[0-9][0-9] [ |\\_]*([^ ]*\/)?oddnode collect / {
+            ours[$2]; next
+        } 1' "$slot.all"
 }
 
 packages() {
@@ -194,16 +200,17 @@ pids_of() {
 }
 
 # Drops the lines before the first one since --since. A syslog time has no year, so one after today is last year's.
+# A log whose times have neither form is kept whole.
 recent() {
     awk -v since="$(date -d "@$since" +%Y-%m-%dT%H:%M:%S)" -v year="$(date +%Y)" -v today="$(date +%m-%d)" '
-        !found && match($0, /^\[?[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]T/) {
-            found = substr($0, RLENGTH - 10, 19) >= since
+        !found && match($0, /^\[?[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9][T ]/) {
+            timed = 1; found = substr($0, RLENGTH - 10, 10) "T" substr($0, RLENGTH + 1, 8) >= since
         }
-        !found && /^[A-Z][a-z][a-z] [ 0-9][0-9] [0-9][0-9]:/ {
+        !found && /^[A-Z][a-z][a-z] [ 0-9]?[0-9] [0-9][0-9]:/ {
             day = sprintf("%02d-%02d", (index("JanFebMarAprMayJunJulAugSepOctNovDec", $1) + 2) / 3, $2)
-            found = (year - (day > today)) "-" day "T" $3 >= since
+            timed = 1; found = (year - (day > today)) "-" day "T" $3 >= since
         }
-        found' | tail -n 200000
+        found || !timed' | tail -n 200000
 }
 
 first_log() {
@@ -393,7 +400,8 @@ die() {
 }
 
 read_options() {
-    out='' since=$(($(date +%s) - 86400)) limit=20 processes='' files='' core_dirs='' fetch_core='' reduce='' pause=''
+    out='' since=$(($(date +%s) - 86400)) limit=20 processes='' files='' logs=''
+    core_dirs='' fetch_core='' reduce='' pause=''
     while [ $# -gt 0 ]; do
         case $1:$# in
         --core-stacks:*) reduce=yes ;;
@@ -404,6 +412,7 @@ read_options() {
         --item-timeout:*) limit=$2 && shift ;;
         --process:*) processes=$processes$IFS$2 && shift ;;
         --file:*) files=$files$IFS$2 && shift ;;
+        --log:*) logs=$logs$IFS$2 && shift ;;
         --core-dir:*) core_dirs=$core_dirs$IFS$2 && shift ;;
         --fetch-core:*) fetch_core=$2 && shift ;;
         *) die "$1 is no option" ;;

@@ -78,6 +78,23 @@ private slots:
         QVERIFY(collected("process/a-daemon-with-a-long-name/maps").contains("libc.so"));
     }
 
+    void logsStartAtTheGivenTime_data() {
+        QTest::addColumn<QString>("stamp");
+        QTest::newRow("syslog") << "MMM dd HH:mm:ss";
+        QTest::newRow("ISO 8601") << "yyyy-MM-ddTHH:mm:ss.zzz";
+    }
+    void logsStartAtTheGivenTime() {
+        QFETCH(QString, stamp);
+        const QDateTime now = QDateTime::currentDateTime();
+        const auto line = [&](int hoursAgo) {
+            return now.addSecs(-3600LL * hoursAgo).toString(stamp).toUtf8() + " n1 slurmd[7]: tick\n";
+        };
+        const QByteArray wanted = line(1) + "  a line with no time\n" + line(0);
+        test::writeFile(m_tools->path("old-and-new.log"), line(24 * 300) + line(5) + wanted);
+        QCOMPARE(runScript({.since = now.addSecs(-3 * 3600LL), .logs = {m_tools->path("old-and-new.log")}}), 0);
+        QCOMPARE(collected("logs" + m_tools->path("old-and-new.log")), wanted);
+    }
+
     void aReplyStaysInsideItsFolder_data() {
         QTest::addColumn<QByteArray>("line");
         for (const char* line : {">file ../n2/x", ">file /x", ">file a/../../x", ">file a//b", ">file ", ">file .",
