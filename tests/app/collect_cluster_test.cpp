@@ -6,11 +6,10 @@
 
 #include <QAbstractItemModelTester>
 #include <QDialog>
-#include <QJsonArray>
-#include <QJsonDocument>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QTest>
 #include <QTreeView>
 
@@ -194,9 +193,8 @@ private slots:
             QVERIFY(said.startsWith("Collected 1 of 1"));
             QVERIFY2(!readFile(out(when + "/n1/ps.txt")).contains("--forest"), "the collector lists itself");
         }
-        const QByteArray json = runProgram({"compare", out("before"), out("after"), "--json"});
-        const QString first = QJsonDocument::fromJson(json)["findings"][0]["title"].toString();
-        QVERIFY2(first.contains("fabricd") && first.contains("--lines"), json.left(3000));
+        const QString said = runProgram({"compare", out("before"), out("after")});
+        QVERIFY2(said.contains(QRegularExpression(R"(\n 1\. fabricd .*--lines)")), qPrintable(said));
     }
 };
 
