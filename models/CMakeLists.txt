@@ -1,5 +1,6 @@
 oddnode_add_layer(domain models/domain LINKS oddnode_knowledge)
 oddnode_add_layer(analysis models/analysis USES domain LINKS PkgConfig::toml)
 oddnode_add_layer(case models/case USES domain LINKS PkgConfig::archive)
-oddnode_add_layer(report models/report GUI USES domain analysis)
+pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c-html md4c)
+oddnode_add_layer(report models/report GUI USES domain analysis LINKS Qt6::Svg PkgConfig::md4c)
 oddnode_add_layer(items models/items GUI USES domain analysis)

@@ -157,7 +157,8 @@ StoredCase readCase(const Field& root) {
     // Never debuginfod: a case may come from anyone, and only the admin turns on the network.
     read.symbols = {.executables = root["symbols"]["executables"].texts(),
                     .sysroot = root["symbols"]["sysroot"].text(),
-                    .candidates = root["symbols"]["candidates"].texts()};
+                    .candidates = root["symbols"]["candidates"].texts(),
+                    .sourceFolders = root["symbols"]["source_folders"].textMap()};
     read.clocks = readClocks(root["clocks"]);
     read.marks = readMarks(root["marks"]);
     read.title = root["title"].text();

@@ -98,7 +98,8 @@ QByteArray caseToJson(const StoredCase& stored) {
                               {"formats", objectOf(saved.edits.formats)}}},
         {"symbols", QJsonObject{{"executables", strings(saved.symbols.executables)},
                                 {"sysroot", saved.symbols.sysroot},
-                                {"candidates", strings(saved.symbols.candidates)}}},
+                                {"candidates", strings(saved.symbols.candidates)},
+                                {"source_folders", objectOf(saved.symbols.sourceFolders)}}},
         {"clocks", clocksJson(saved.clocks)},
         {"marks", marksJson(saved.marks)},
         {"notes", arrayOf(saved.annotations, noteJson)},
@@ -132,6 +133,7 @@ StoredCase withPaths(StoredCase stored, const std::function<QString(const QStrin
     SymbolSearch& symbols = stored.contents.symbols;
     std::ranges::for_each(symbols.executables, update);
     std::ranges::for_each(symbols.candidates, update);
+    std::ranges::for_each(symbols.sourceFolders | std::views::values, update);
     update(symbols.sysroot);
     return stored;
 }

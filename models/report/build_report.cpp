@@ -1,0 +1,115 @@
+#include "models/report/build_report.h"
+
+#include "models/report/analysis_json.h"
+#include "models/report/anchors.h"
+#include "models/report/json_values.h"
+#include "models/report/sections/excerpts.h"
+#include "models/report/sections/sections.h"
+#include "models/report/sections/wording.h"
+
+#include <QCoreApplication>
+#include <QDateTime>
+
+namespace oddnode {
+namespace {
+
+using report::Blocks;
+using report::Paragraph;
+
+QString titleOf(const Case& current) {
+    return current.title.trimmed().isEmpty() ? "Incident report" : current.title.simplified();
+}
+
+Blocks opening(const Analysis& analysis) {
+    const std::vector<Node>& nodes = analysis.incident->nodes;
+    std::size_t files = 0;
+    for (const Node& node : nodes) {
+        files += node.documents.size();
+    }
+    const QStringList about{QDate::currentDate().toString(Qt::ISODate), report::counted(nodes.size(), "node"),
+                            report::counted(files, "file"),
+                            QString("oddnode " + QCoreApplication::applicationVersion()).trimmed()};
+    const bool trouble = std::ranges::any_of(analysis.ranking, &NodeRank::anomalous) ||
+                         std::ranges::any_of(analysis.findings, [](const Finding& finding) {
+                             return finding.kind != FindingKind::Difference;
+                         });
+    return {Paragraph{about.join(" · "), Paragraph::Style::Muted},
+            Paragraph{analysis.verdict, trouble ? Paragraph::Style::Alarm : Paragraph::Style::Calm}};
+}
+
+QJsonObject noteJson(const Analysis& analysis, const Annotation& note) {
+    const Anchor& anchor = note.anchor;
+    return {{"kind", anchorKindName(anchor.kind).section(' ', -1).toLower()},
+            {"title", anchorTitle(anchor)},
+            {"node", orNull(anchor.node)},
+            {"file", orNull(anchor.file)},
+            {"first_line", orNull(anchor.lines.first)},
+            {"last_line", orNull(anchor.lines.last)},
+            {"excerpt", orNull(anchor.excerpt)},
+            {"text", note.text},
+            {"target_exists", findTarget(analysis, anchor).exists}};
+}
+
+QJsonObject reportData(const Analysis& analysis, const Case& current, const report::FileList& list) {
+    QJsonArray notes;
+    for (const Annotation& note : current.annotations) {
+        if (note.pinned) {
+            notes.append(noteJson(analysis, note));
+        }
+    }
+    QJsonArray files;
+    for (const report::ListedFile& file : list.files) {
+        files.append(QJsonObject{{"name", file.name}, {"size", file.size}, {"sha256", orNull(file.sha256)}});
+    }
+    QJsonObject data = analysisJson(analysis);
+    data.insert("title", titleOf(current));
+    data.insert("summary", orNull(current.summary));
+    data.insert("conclusion", orNull(current.conclusion));
+    data.insert("next_steps", QJsonArray::fromStringList(report::nextSteps(analysis)));
+    data.insert("notes", notes);
+    data.insert("files", files);
+    data.insert("files_left_out", static_cast<qint64>(list.leftOut));
+    return data;
+}
+
+} // namespace
+
+Report draftReport(const Analysis& analysis, const Case& current, ReportParts parts, Progress& progress) {
+    Report draft;
+    if (parts.onlyMatrix) {
+        draft.matrix = report::factMatrix(analysis, progress);
+        return draft;
+    }
+    const report::FileList files = report::listFiles(analysis, parts.checksums, progress);
+    draft.front = {{nullptr, opening(analysis)},
+                   {"Affected nodes", report::affectedNodes(analysis, current.marks)},
+                   {"Top findings", report::topFindings(analysis)},
+                   {"Next steps", {report::NumberedList{report::nextSteps(analysis)}}}};
+    draft.details = {{"Findings", report::findingDetails(analysis)},
+                     report::comparison(analysis, current.marks),
+                     {"Stacks", report::stacks(analysis)},
+                     {"Log excerpts", report::logExcerpts(analysis)},
+                     {"Charts", report::unpinnedCharts(analysis, current)},
+                     {"Notes", report::notes(analysis, current)},
+                     {"Ruled out", report::ruledOut(analysis, current.marks)},
+                     {"Problems", report::problems(analysis)},
+                     {"Files", report::files(files)}};
+    std::erase_if(draft.details, [](const report::Section& section) { return section.blocks.empty(); });
+    report::readExcerpts(draft, progress);
+    if (parts.data) {
+        draft.data = reportData(analysis, current, files);
+    }
+    return draft;
+}
+
+void addWriteUp(Report& draft, const Case& current) {
+    draft.title = titleOf(current);
+    for (const auto& [title, text] :
+         {std::pair("Summary", current.summary), std::pair("Conclusion", current.conclusion)}) {
+        if (!text.trimmed().isEmpty()) {
+            draft.front.push_back({title, {report::Prose{text}}});
+        }
+    }
+}
+
+} // namespace oddnode

@@ -1,0 +1,217 @@
+#include "models/report/privacy/gather.h"
+
+#include "models/report/privacy/identities.h"
+#include "models/report/privacy/secrets.h"
+#include "models/report/privacy/word_lists.h"
+
+#include <QRegularExpression>
+
+#include <unordered_set>
+
+namespace oddnode {
+namespace {
+
+using privacy::Kind;
+
+/// The word after "invalid token:" is masked there, but not wherever else it occurs.
+bool mayBeProse(const QString& word) {
+    static const QRegularExpression plain("^[A-Za-z][a-z]{0,11}$");
+    return plain.match(word).hasMatch();
+}
+
+std::optional<Kind> identityNamed(const QString& name) {
+    const auto names = [](const char* pattern) {
+        return QRegularExpression(QString("(?:^|[_. -])(?:%1)$").arg(pattern),
+                                  QRegularExpression::CaseInsensitiveOption);
+    };
+    static const std::array kinds{std::pair(Kind::Host, names("host_?name|node_?name|host|fqdn|cluster_?name")),
+                                  std::pair(Kind::User, names("user|user_?name|logname")),
+                                  std::pair(Kind::Home, QRegularExpression("^HOME$")),
+                                  std::pair(Kind::Serial, names("serial|serial[_ ]?number|asset[_ ]tag")),
+                                  std::pair(Kind::Address, names("guid"))};
+    const auto found = std::ranges::find_if(kinds, [&](const auto& each) { return name.contains(each.second); });
+    return found == kinds.end() ? std::nullopt : std::optional(found->first);
+}
+
+class Gatherer {
+public:
+    explicit Gatherer(PrivateValues& into) : m_into(&into) {}
+
+    void addFacts(const FactRow& row) {
+        const Meaning meaning = meaningOf(row.key.text().section('/', -1));
+        const bool isVersion = row.comparison == Comparison::Version && m_into->privacy.redact;
+        if (!meaning.secret && !meaning.identity && !isVersion) {
+            return;
+        }
+        std::unordered_set<Atom> seen;
+        for (const FactRow::Entry& entry : row.entries) {
+            if (seen.insert(entry.fact->printed).second) {
+                addValue(meaning, entry.fact->printed.text());
+                addValue(meaning, entry.fact->value.text());
+                addVersions(isVersion ? entry.fact->printed.text() : QString());
+            }
+        }
+    }
+
+    void addDocument(const Document& document) {
+        for (const ProcessTree& tree : document.processTrees) {
+            for (const Process& process : tree.processes) {
+                addOnce(Kind::User, process.user);
+                if (m_seenCommands.insert(process.command).second) {
+                    addSecretsOf(process.command.text());
+                }
+            }
+        }
+        std::ranges::for_each(document.stacks, [&](const Stack& stack) { addStack(stack); });
+        std::ranges::for_each(document.mentionedHosts, [&](Atom host) { addOnce(Kind::Host, host); });
+        if (document.core) {
+            addSecretsOf(document.core->argv.join(' '));
+            for (const auto& [name, value] : document.core->environment) {
+                addValue(meaningOf(name), value);
+            }
+        }
+    }
+
+private:
+    struct Meaning {
+        bool secret = false;
+        std::optional<Kind> identity;
+    };
+
+    Meaning meaningOf(const QString& name) {
+        if (!m_meanings.contains(name)) {
+            m_meanings.insert(name, {!m_into->privacy.keepSecrets && privacy::isSecretName(name),
+                                     m_into->privacy.redact ? identityNamed(name) : std::nullopt});
+        }
+        return m_meanings.value(name);
+    }
+
+    void addStack(const Stack& stack) {
+        addOnce(Kind::Host, stack.host);
+        for (const Frame& frame : stack.frames) {
+            for (const Variable& variable : frame.variables) {
+                // Only a string can be a name or a password.
+                if (variable.value.contains('"')) {
+                    const Meaning meaning = meaningOf(variable.name);
+                    addValue(meaning, meaning.secret ? variable.value : variable.value.section('"', 1, 1));
+                }
+            }
+        }
+    }
+
+    void addValue(const Meaning& meaning, const QString& value) {
+        static const QRegularExpression oneName(R"(^[\w./:-]+$)");
+        static const QRegularExpression number(R"(^(?=.*[1-9]).{4})");
+        if (meaning.secret) {
+            m_into->terms.add(Kind::Secret, privacy::secretIn(value));
+        }
+        if (!meaning.identity || !value.contains(oneName) || privacy::isListed("harmless value", value)) {
+            return;
+        }
+        const bool isName = meaning.identity == Kind::Host || meaning.identity == Kind::User;
+        if (meaning.identity == Kind::Home) {
+            addHome(value);
+        } else if (isName ? !value.contains('/') : value.contains(number)) {
+            m_into->terms.add(*meaning.identity, value);
+        }
+    }
+
+    void addHome(const QString& path) {
+        const QString user = path.section('/', -1, -1, QString::SectionSkipEmpty);
+        if (path.count('/') >= 2 && !privacy::isListed("generic user", user)) {
+            m_into->terms.add(Kind::Home, path.endsWith('/') ? path.chopped(1) : path);
+            m_into->terms.add(Kind::User, user);
+        }
+    }
+
+    void addVersions(const QString& printed) {
+        static const QRegularExpression fourParts(R"(\d+\.\d+\.\d+\.\d+)");
+        for (const QRegularExpressionMatch& match : fourParts.globalMatch(printed)) {
+            m_into->terms.addVersion(match.captured());
+        }
+    }
+
+    void addOnce(Kind kind, Atom name) {
+        if (m_into->privacy.redact && m_seenNames.insert(name).second) {
+            m_into->terms.add(kind, name.text());
+        }
+    }
+
+    void addSecretsOf(const QString& command) {
+        for (const privacy::Span& span :
+             m_into->privacy.keepSecrets ? privacy::Spans() : privacy::findSecrets(command)) {
+            m_into->terms.add(Kind::Secret, span.value);
+        }
+    }
+
+    PrivateValues* m_into;
+    QHash<QString, Meaning> m_meanings;
+    std::unordered_set<Atom> m_seenNames;
+    std::unordered_set<Atom> m_seenCommands;
+};
+
+/// In the order in which a node set counts them, so that the stand-ins fold as well as the names did.
+QStringList hostsOf(const Incident& incident) {
+    static const QRegularExpression number(R"(\d+$)");
+    std::set<std::tuple<QString, qsizetype, QString>> sorted;
+    for (const Node& node : incident.nodes) {
+        for (const QString& name : privacy::hostsIn(node.name)) {
+            const QString host = name.section('.', 0, 0);
+            sorted.emplace(QString(host).remove(number), host.size(), host);
+        }
+    }
+    QStringList hosts;
+    std::ranges::copy(sorted | std::views::elements<2>, std::back_inserter(hosts));
+    return hosts;
+}
+
+void addNamesOfCase(privacy::Terms& terms, const Case& current) {
+    for (const QString& term : current.redactionTerms) {
+        terms.add(Kind::Term, term);
+    }
+    // File names and notes still show the names that nodes had before.
+    for (const auto& [before, after] : current.edits.renames) {
+        terms.add(Kind::Host, before);
+    }
+    for (const Annotation& note : current.annotations) {
+        terms.add(Kind::Host, note.anchor.node);
+    }
+}
+
+} // namespace
+
+void PrivateValues::learnFrom(const QString& text) {
+    for (const privacy::Span& span : privacy.keepSecrets ? privacy::Spans() : privacy::findSecrets(text)) {
+        if (!mayBeProse(span.value)) {
+            terms.add(span.kind, span.value);
+        }
+    }
+    for (const privacy::Span& span : privacy.redact ? privacy::findIdentities(text) : privacy::Spans()) {
+        if (!terms.isVersion(span.value)) {
+            terms.add(span.kind, span.value);
+        }
+    }
+}
+
+PrivateValues gatherPrivateValues(const Analysis& analysis, const Case& current, Privacy privacy) {
+    PrivateValues values{.privacy = privacy};
+    if (privacy.redact) {
+        values.hosts = hostsOf(*analysis.incident);
+        for (const Node& node : analysis.incident->nodes) {
+            values.terms.add(Kind::Host, node.name);
+        }
+        addNamesOfCase(values.terms, current);
+    }
+    Gatherer gatherer(values);
+    for (const FactRow& row : analysis.facts->rows()) {
+        gatherer.addFacts(row);
+    }
+    for (const Node& node : analysis.incident->nodes) {
+        for (const DocumentPtr& document : node.documents) {
+            gatherer.addDocument(*document);
+        }
+    }
+    return values;
+}
+
+} // namespace oddnode

@@ -1,0 +1,112 @@
+#include "models/report/sections/sections.h"
+#include "models/report/sections/wording.h"
+
+#include <QCryptographicHash>
+#include <QLocale>
+
+namespace oddnode::report {
+namespace {
+
+constexpr std::size_t mostFiles = 60;
+constexpr std::size_t mostCitedAFinding = 4;
+constexpr std::size_t mostProblems = 20;
+constexpr qint64 blockSize = 1 << 20;
+
+using NodeFile = std::pair<NodeId, SourcePtr>;
+
+std::vector<NodeFile> filesWorthListing(const Analysis& analysis) {
+    std::vector<NodeFile> chosen;
+    const auto add = [&](NodeId node, const DocumentPtr& document) {
+        if (document && chosen.size() < mostFiles &&
+            std::ranges::find(chosen, document->source, &NodeFile::second) == chosen.end()) {
+            chosen.emplace_back(node, document->source);
+        }
+    };
+    for (const auto* findings : {&analysis.findings, &analysis.ruledOut}) {
+        for (const Finding& finding : *findings) {
+            for (const Evidence& evidence : finding.evidence | std::views::take(mostCitedAFinding)) {
+                add(evidence.node, evidence.document);
+            }
+        }
+    }
+    std::vector<NodeId> nodes;
+    std::ranges::transform(analysis.ranking, std::back_inserter(nodes), &NodeRank::node);
+    if (analysis.reference && !nodes.empty()) {
+        nodes.insert(nodes.begin() + 1, *analysis.reference);
+    }
+    for (const NodeId node : nodes) {
+        for (const DocumentPtr& document : analysis.incident->node(node).documents) {
+            add(node, document);
+        }
+    }
+    return chosen;
+}
+
+QString sha256Of(const Source& source, Progress& progress) {
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    for (qint64 offset = 0; offset < source.size();) {
+        const Result<QByteArray> block = source.read(offset, blockSize);
+        if (!block || block->isEmpty() || progress.cancelled()) {
+            return {};
+        }
+        hash.addData(*block);
+        offset += block->size();
+        progress.advance(block->size());
+    }
+    return hash.result().toHex();
+}
+
+} // namespace
+
+FileList listFiles(const Analysis& analysis, bool checksums, Progress& progress) {
+    const std::vector<NodeFile> chosen = filesWorthListing(analysis);
+    QHash<QString, int> shares;
+    std::size_t total = 0;
+    for (const Node& node : analysis.incident->nodes) {
+        total += node.documents.size();
+        for (const DocumentPtr& document : node.documents) {
+            ++shares[document->source->name()];
+        }
+    }
+    FileList list{.leftOut = total - std::min(total, chosen.size())};
+    for (const auto& [node, source] : chosen) {
+        const QString part = " (the lines of " + analysis.incident->node(node).name + ')';
+        list.files.push_back({source->name() + (shares[source->name()] > 1 ? part : QString()), source->size()});
+        progress.expect(checksums ? source->size() : 0);
+    }
+    if (checksums) {
+        parallelFor(chosen.size(),
+                    [&](std::size_t place) { list.files[place].sha256 = sha256Of(*chosen[place].second, progress); });
+    }
+    std::ranges::sort(list.files, {}, &ListedFile::name);
+    return list;
+}
+
+Blocks files(const FileList& list) {
+    if (list.files.empty()) {
+        return {};
+    }
+    Table table{{{"File", 44}, {"Bytes", 15}, {"SHA-256", 41, true}}};
+    for (const ListedFile& file : list.files) {
+        table.rows.push_back({{file.name, QLocale(QLocale::English).toString(file.size),
+                               file.sha256.isEmpty() ? "(not computed)" : file.sha256}});
+    }
+    Blocks blocks{table};
+    mentionRest(blocks, list.leftOut, 0, "file", "whose checksums a saved case holds");
+    return blocks;
+}
+
+Blocks problems(const Analysis& analysis) {
+    if (analysis.problems.empty()) {
+        return {};
+    }
+    Table table{{{"File", 35}, {"Problem", 65}}};
+    for (const Problem& problem : analysis.problems | std::views::take(mostProblems)) {
+        table.rows.push_back({{problem.file, problem.message}});
+    }
+    Blocks blocks{table};
+    mentionRest(blocks, analysis.problems.size(), mostProblems, "problem", "which the JSON report lists");
+    return blocks;
+}
+
+} // namespace oddnode::report

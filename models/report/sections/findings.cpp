@@ -1,0 +1,140 @@
+#include "models/report/sections/excerpts.h"
+#include "models/report/sections/sections.h"
+#include "models/report/sections/wording.h"
+
+namespace oddnode::report {
+namespace {
+
+constexpr std::size_t mostInDetail = 10;
+constexpr std::size_t mostListed = 50;
+constexpr std::size_t mostPlaces = 4;
+constexpr std::size_t mostDetails = 6;
+constexpr std::size_t mostLogExcerpts = 10;
+constexpr std::size_t logExcerptsAFinding = 2;
+constexpr std::uint32_t logContext = 3;
+
+QString kindName(FindingKind kind) {
+    constexpr std::array names{"Crash", "Difference", "Known fault"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+bool isInLog(const Evidence& evidence) {
+    return hasLine(evidence) && evidence.document->log != nullptr;
+}
+
+void addLabelled(Blocks& blocks, const char* label, const QString& text, Paragraph::Style style = {}) {
+    if (!text.isEmpty()) {
+        blocks.emplace_back(Paragraph{text, style, label});
+    }
+}
+
+/// One line from an affected node and one from a peer. Stacks and logs have sections of their own.
+void addEvidence(Blocks& blocks, const Incident& incident, const Finding& finding) {
+    QStringList places;
+    Blocks excerpts;
+    std::set<bool> quoted;
+    for (const Evidence& evidence : finding.evidence) {
+        if (!evidence.document) {
+            continue;
+        }
+        const bool affected = std::ranges::binary_search(finding.nodes, evidence.node);
+        if (hasLine(evidence) && !isInLog(evidence) && !evidence.stack && quoted.insert(affected).second) {
+            const QString caption = placeOf(incident, evidence) + (affected ? "" : " (for comparison)");
+            excerpts.emplace_back(excerptAround(evidence, caption, 1));
+        } else if (std::cmp_less(places.size(), mostPlaces)) {
+            places.append(placeOf(incident, evidence));
+        }
+    }
+    places.removeDuplicates();
+    std::ranges::move(excerpts, std::back_inserter(blocks));
+    addLabelled(blocks, quoted.empty() ? "Evidence" : "More evidence", places.join("; "), Paragraph::Style::Muted);
+}
+
+void addFinding(Blocks& blocks, const Incident& incident, const Finding& finding, std::size_t number) {
+    blocks.emplace_back(Heading{QString::number(number) + ". " + finding.title});
+    QStringList traits{kindName(finding.kind), shortNames(incident, finding.nodes)};
+    if (!finding.separates) {
+        traits.append("does not single out a node");
+    }
+    traits.removeAll(QString());
+    blocks.emplace_back(Paragraph{traits.join(" · "), Paragraph::Style::Muted});
+    if (!finding.title.contains(finding.value) || !finding.title.contains(finding.usual)) {
+        addLabelled(blocks, "Found", finding.value, Paragraph::Style::Code);
+        addLabelled(blocks, "Usual", finding.usual, Paragraph::Style::Code);
+    }
+    for (const QString& detail : finding.details | std::views::take(mostDetails)) {
+        blocks.emplace_back(Paragraph{detail});
+    }
+    mentionRest(blocks, finding.details.size(), mostDetails, "detail");
+    addLabelled(blocks, "Meaning", finding.meaning);
+    addLabelled(blocks, "Next step", finding.advice);
+    addLabelled(blocks, "Confidence", finding.confidence);
+    for (const QString& link : finding.links) {
+        addLabelled(blocks, "Source", link, Paragraph::Style::Link);
+    }
+    addEvidence(blocks, incident, finding);
+}
+
+QString firstPlace(const Incident& incident, const Finding& finding) {
+    const bool known = !finding.evidence.empty() && finding.evidence.front().document;
+    return known ? placeOf(incident, finding.evidence.front()) : QString();
+}
+
+} // namespace
+
+Blocks findingDetails(const Analysis& analysis) {
+    Blocks blocks;
+    Table rest{{{"No.", 7}, {"Finding", 63}, {"Evidence", 30}}};
+    std::size_t number = 0;
+    for (const Finding& finding : analysis.findings | std::views::take(mostListed)) {
+        if (++number <= mostInDetail) {
+            addFinding(blocks, *analysis.incident, finding, number);
+        } else {
+            rest.rows.push_back({{QString::number(number), finding.title, firstPlace(*analysis.incident, finding)}});
+        }
+    }
+    if (!rest.rows.empty()) {
+        blocks.insert(blocks.end(), {Heading{"Lesser findings"}, rest});
+    }
+    mentionRest(blocks, analysis.findings.size(), mostListed, "finding", "which the JSON report lists");
+    return blocks;
+}
+
+Blocks logExcerpts(const Analysis& analysis) {
+    Blocks blocks;
+    std::vector<Evidence> shown;
+    const auto isNew = [&](const Evidence& evidence) {
+        return isInLog(evidence) && std::ranges::none_of(shown, [&](const Evidence& each) {
+                   return each.document == evidence.document &&
+                          std::abs(qint64{each.line.value} - evidence.line.value) <= logContext;
+               });
+    };
+    int number = 0;
+    for (const Finding& finding : analysis.findings | std::views::take(mostInDetail)) {
+        const QString prefix = QString("Finding %1 · ").arg(++number);
+        const std::size_t most = std::min(shown.size() + logExcerptsAFinding, mostLogExcerpts);
+        for (const Evidence& evidence : finding.evidence) {
+            if (shown.size() < most && isNew(evidence)) {
+                shown.push_back(evidence);
+                blocks.emplace_back(
+                    excerptAround(evidence, prefix + placeOf(*analysis.incident, evidence), logContext));
+            }
+        }
+    }
+    return blocks;
+}
+
+Blocks ruledOut(const Analysis& analysis, const Marks& marks) {
+    Table table{{{"Finding", 42}, {"Ruled out because", 36}, {"Evidence", 22}}};
+    std::map<QString, QString> unmatched = marks.ruledOut;
+    for (const Finding& finding : analysis.ruledOut) {
+        table.rows.push_back({{finding.title, finding.ruledOutBecause, firstPlace(*analysis.incident, finding)}});
+        unmatched.erase(finding.id);
+    }
+    for (const auto& [id, reason] : unmatched) {
+        table.rows.push_back({{id, reason, "No longer in the evidence"}});
+    }
+    return table.rows.empty() ? Blocks() : Blocks{table};
+}
+
+} // namespace oddnode::report

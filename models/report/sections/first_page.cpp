@@ -1,0 +1,130 @@
+#include "models/report/sections/sections.h"
+#include "models/report/sections/wording.h"
+
+namespace oddnode::report {
+namespace {
+
+constexpr std::size_t mostGroups = 5;
+constexpr std::size_t mostFindings = 5;
+constexpr qsizetype mostSteps = 4;
+
+/// Nodes that are listed for the same reason.
+struct Group {
+    QString state;
+    QString reason;
+    std::vector<NodeId> nodes;
+};
+
+Group groupOf(const Analysis& analysis, const Marks& marks, const NodeRank& rank) {
+    const bool markedBad = marks.bad.contains(analysis.incident->node(rank.node).name);
+    Group group{.state = rank.anomalous ? "Stands out" : "Marked bad",
+                .reason = "Nothing in the evidence sets it apart."};
+    if (rank.anomalous && markedBad) {
+        group.state += ", marked bad";
+    }
+    if (!rank.contributions.empty()) {
+        group.reason = analysis.findings.at(rank.contributions.front().first).title;
+    }
+    return group;
+}
+
+/// With no odd node, those that crashed or have a known fault are still affected.
+Blocks nodesWithFaults(const Analysis& analysis) {
+    std::set<NodeId> nodes;
+    for (const Finding& finding : analysis.findings) {
+        if (finding.kind != FindingKind::Difference) {
+            nodes.insert(finding.nodes.begin(), finding.nodes.end());
+        }
+    }
+    if (nodes.empty()) {
+        return {Paragraph{"None stands out."}};
+    }
+    return {Paragraph{"A crash or known fault was seen on " +
+                      shortNames(*analysis.incident, {nodes.begin(), nodes.end()}) +
+                      ", but no node stands out from its peers."}};
+}
+
+} // namespace
+
+Blocks affectedNodes(const Analysis& analysis, const Marks& marks) {
+    const std::vector<NodeId> odd = oddNodes(analysis, marks);
+    if (odd.empty()) {
+        return nodesWithFaults(analysis);
+    }
+    const std::set<NodeId> isOdd(odd.begin(), odd.end());
+    std::vector<Group> groups;
+    std::vector<NodeId> others;
+    for (const NodeRank& rank : analysis.ranking) {
+        if (!isOdd.contains(rank.node)) {
+            others.push_back(rank.node);
+            continue;
+        }
+        Group wanted = groupOf(analysis, marks, rank);
+        auto group = std::ranges::find_if(
+            groups, [&](const Group& each) { return each.state == wanted.state && each.reason == wanted.reason; });
+        if (group == groups.end() && groups.size() < mostGroups) {
+            group = groups.insert(group, std::move(wanted));
+        }
+        if (group != groups.end()) {
+            group->nodes.push_back(rank.node);
+        }
+    }
+    Table table{{{"Nodes", 22}, {"State", 18}, {"Main reason", 60}}};
+    std::size_t shown = 0;
+    for (const Group& group : groups) {
+        table.rows.push_back({{shortNames(*analysis.incident, group.nodes), group.state, group.reason}, true});
+        shown += group.nodes.size();
+    }
+    if (!others.empty()) {
+        std::ranges::sort(others);
+        table.rows.push_back({{shortNames(*analysis.incident, others), counted(others.size(), "other node"),
+                               others.size() == 1 ? "Does not stand out." : "None of them stands out."}});
+    }
+    Blocks blocks{table};
+    mentionRest(blocks, odd.size(), shown, "affected node");
+    return blocks;
+}
+
+Blocks topFindings(const Analysis& analysis) {
+    if (analysis.findings.empty()) {
+        return {Paragraph{"No crash, known fault or telling difference was found."}};
+    }
+    NumberedList list;
+    for (const Finding& finding : analysis.findings | std::views::take(mostFindings)) {
+        list.items.append(finding.title);
+    }
+    Blocks blocks{list};
+    mentionRest(blocks, analysis.findings.size(), mostFindings, "finding", "under Findings");
+    return blocks;
+}
+
+QStringList nextSteps(const Analysis& analysis) {
+    QStringList steps;
+    QSet<QString> given;
+    bool testsADifference = false;
+    int number = 0;
+    for (const Finding& finding : analysis.findings | std::views::take(mostFindings)) {
+        const QString reference = QString(" (finding %1)").arg(++number);
+        if (!finding.advice.isEmpty() && !given.contains(finding.advice)) {
+            given.insert(finding.advice);
+            steps.append(finding.advice + reference);
+        } else if (finding.kind == FindingKind::Crash && number == 1) {
+            steps.append("Send the stack and the program's version to whoever maintains it." + reference);
+        } else if (finding.kind == FindingKind::Difference && finding.separates && finding.score >= weight::anomalous &&
+                   !std::exchange(testsADifference, true)) {
+            steps.append("A difference is not a cause. Remove it on " + shortNames(*analysis.incident, finding.nodes) +
+                         ", or reproduce it on a healthy node, and see whether the fault follows." + reference);
+        }
+    }
+    if (!analysis.problems.empty()) {
+        steps = steps.first(std::min(steps.size(), mostSteps - 1));
+        steps.append("Some evidence could not be read, so this picture may be incomplete: see Problems.");
+    }
+    if (steps.isEmpty()) {
+        steps.append(
+            "If the fault is still there, collect again while it happens, and mark the nodes known to be bad.");
+    }
+    return steps.first(std::min(steps.size(), mostSteps));
+}
+
+} // namespace oddnode::report

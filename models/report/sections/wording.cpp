@@ -1,0 +1,47 @@
+#include "models/report/sections/wording.h"
+
+#include <QLocale>
+
+namespace oddnode::report {
+
+QString counted(std::size_t count, const QString& noun) {
+    return QLocale(QLocale::English).toString(qulonglong{count}) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+QString shortNames(const Incident& incident, const std::vector<NodeId>& nodes) {
+    constexpr qsizetype longest = 80;
+    constexpr std::size_t named = 4;
+    QString names = incident.namesOf(nodes);
+    if (names.size() <= longest || nodes.size() <= named) {
+        return names;
+    }
+    return incident.namesOf({nodes.begin(), nodes.begin() + named}) + QString(" and %1 more").arg(nodes.size() - named);
+}
+
+QString placeOf(const Incident& incident, const Evidence& evidence) {
+    const QString& node = incident.node(evidence.node).name;
+    QString place = evidence.file().contains(node) ? evidence.file() : node + ": " + evidence.file();
+    if (evidence.line.valid()) {
+        place += QString(", line %1").arg(evidence.originalLine().value);
+    }
+    return place;
+}
+
+void mentionRest(Blocks& blocks, std::size_t total, std::size_t shown, const QString& noun, const QString& where) {
+    if (total > shown) {
+        const QString text = "… and " + counted(total - shown, "more " + noun) + (where.isEmpty() ? "" : ", ") + where;
+        blocks.emplace_back(Paragraph{text + '.', Paragraph::Style::Muted});
+    }
+}
+
+std::vector<NodeId> oddNodes(const Analysis& analysis, const Marks& marks) {
+    std::vector<NodeId> nodes;
+    for (const NodeRank& rank : analysis.ranking) {
+        if (rank.anomalous || marks.bad.contains(analysis.incident->node(rank.node).name)) {
+            nodes.push_back(rank.node);
+        }
+    }
+    return nodes;
+}
+
+} // namespace oddnode::report

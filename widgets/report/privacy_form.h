@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/report/export.h"
+#include "widgets/common/background_task.h"
+#include "widgets/common/workspace.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QCheckBox;
+class QPlainTextEdit;
+class QStandardItemModel;
+
+namespace oddnode {
+
+class HintStack;
+
+/// The choices of what an export hides, over a list of what they would replace.
+class PrivacyForm : public QWidget {
+public:
+    PrivacyForm(const Workspace& workspace, bool redact);
+
+    [[nodiscard]] Privacy privacy() const;
+    /// The workspace's case, with the terms as they are typed.
+    [[nodiscard]] Case caseWithTerms() const;
+    void setFormat(ReportFormat format);
+
+private:
+    void findReplacements();
+    void list(const std::vector<Replacement>& replacements);
+
+    const Workspace* m_workspace;
+    ReportFormat m_format = ReportFormat::Html;
+    QCheckBox* m_redact;
+    QPlainTextEdit* m_terms;
+    QCheckBox* m_keepSecrets;
+    QStandardItemModel* m_replacements;
+    HintStack* m_stack = nullptr;
+    QTimer m_pause;
+    BackgroundTask m_search;
+};
+
+} // namespace oddnode
