@@ -8,7 +8,9 @@
 #include "widgets/panels/problems_panel.h"
 #include "widgets/search/find_panel.h"
 
+#include <QChildEvent>
 #include <QDockWidget>
+#include <QTabBar>
 
 namespace oddnode {
 namespace {
@@ -85,6 +87,14 @@ void Workbench::showEvent(QShowEvent* event) {
     QMainWindow::showEvent(event);
     if (!std::exchange(m_docksPlaced, true) && !restoreState(preference("docks").toByteArray())) {
         resetDocks();
+    }
+}
+
+void Workbench::childEvent(QChildEvent* event) {
+    QMainWindow::childEvent(event);
+    // Qt makes these itself, when docks share a place.
+    if (auto* bar = event->polished() ? qobject_cast<QTabBar*>(event->child()) : nullptr) {
+        bar->setAccessibleName("Panels");
     }
 }
 

@@ -87,6 +87,15 @@ class WindowTest : public QObject {
         return *m_driver;
     }
 
+    [[nodiscard]] int heatColumn(const QString& category) const {
+        const QAbstractItemModel* model = m_driver->find<QAbstractItemView>("heatMap")->model();
+        int column = 1;
+        while (column < model->columnCount() && model->headerData(column, Qt::Horizontal) != category) {
+            ++column;
+        }
+        return column;
+    }
+
 private slots:
     void init() {
         m_folder.emplace();
@@ -237,14 +246,30 @@ private slots:
         writeSmallFleet(fleet(), 99);
         WindowDriver& driver = openFleet();
         QCOMPARE(driver.column("heatMap"), (QStringList{"gpu07", "98 nodes: gpu[01-06,08-99]"}));
-        const QAbstractItemModel* model = driver.find<QAbstractItemView>("heatMap")->model();
-        int column = 1;
-        while (column < model->columnCount() && model->headerData(column, Qt::Horizontal) != "Software") {
-            ++column;
-        }
+        const int column = heatColumn("Software");
         QCOMPARE(driver.column("heatMap", column), (QStringList{driver.column("nodes", 2).front(), ""}));
         driver.clickCell("heatMap", 0, column);
         QVERIFY(driver.tabs().current() != Tab::Overview);
+    }
+
+    void tellsHealthyFromNotCollectedInTheHeatMap() {
+        QVERIFY(QFile::remove(fleet() + "/gpu02/packages.txt"));
+        WindowDriver& driver = openFleet();
+        const QStringList nodes = driver.column("heatMap");
+        const QStringList software = driver.column("heatMap", heatColumn("Software"));
+        QCOMPARE(software.value(nodes.indexOf("gpu02")), "?");
+        QCOMPARE(software.value(nodes.indexOf("gpu03")), "");
+        QVERIFY(driver.column("collected", 1).contains("all but gpu02"));
+    }
+
+    void givesTheNextStepForAKnownFault() {
+        writeFile(fleet() + "/gpu04/dmesg.txt",
+                  "[ 8123.401122] NVRM: Xid (PCI:0000:3b:00): 79, pid=0, GPU has fallen off the bus.\n");
+        WindowDriver& driver = openFleet();
+        const QString advice = driver.analysis().findings.front().advice;
+        QVERIFY(!advice.isEmpty());
+        QVERIFY(driver.text("nextStep").contains(advice.left(40)));
+        QVERIFY(driver.find<QTextBrowser>("findingDetail")->toPlainText().contains(advice.left(40)));
     }
 
     void pastesTextAsANode() {

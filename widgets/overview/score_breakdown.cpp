@@ -17,6 +17,7 @@ namespace {
 constexpr int idRole = Qt::UserRole + 100;
 constexpr std::size_t mostRows = 200;
 constexpr int mostVisibleRows = 6;
+constexpr qsizetype longestAdvice = 360;
 
 QString remarkOn(const Analysis& analysis, const NodeRank& rank) {
     if (rank.contributions.empty()) {
@@ -29,22 +30,48 @@ QString remarkOn(const Analysis& analysis, const NodeRank& rank) {
     const bool hasDifference = std::ranges::any_of(rank.contributions, [&](const auto& contribution) {
         return analysis.findings.at(contribution.first).kind == FindingKind::Difference;
     });
-    return hasDifference ? "A difference is a lead, not a cause. Rule out those that you have tested." : QString();
+    QStringList remarks;
+    if (rank.contributions.size() > 1) {
+        remarks << "Each further finding counts for less.";
+    }
+    if (hasDifference) {
+        remarks << "A difference is a lead, not a cause: rule out those that you have tested.";
+    }
+    return remarks.join(' ');
+}
+
+/// From the weightiest finding that has any. The finding's own pane has it in full, with how sure it is.
+QString adviceFor(const Analysis& analysis, const NodeRank& rank) {
+    for (const auto& [place, points] : rank.contributions) {
+        const Finding& finding = analysis.findings.at(place);
+        if (!finding.advice.isEmpty() && finding.score >= weight::anomalous) {
+            const QString advice = finding.advice.simplified();
+            return QString("Next step, from finding %1: ").arg(place + 1) +
+                   (advice.size() > longestAdvice ? advice.left(longestAdvice) + "…" : advice);
+        }
+    }
+    return {};
 }
 
 } // namespace
 
 ScoreBreakdown::ScoreBreakdown()
-    : m_heading(headingLabel()), m_remark(mutedLabel()), m_model(new QStandardItemModel(0, 3, this)),
-      m_table(new QTableView) {
+    : m_heading(headingLabel()), m_remark(mutedLabel()), m_advice(plainLabel()),
+      m_model(new QStandardItemModel(0, 3, this)), m_table(new QTableView) {
     m_heading->setObjectName("scoreHeading");
+    m_advice->setObjectName("nextStep");
+    m_advice->setFrameShape(QFrame::StyledPanel);
+    m_advice->setMargin(6);
+    m_advice->setBackgroundRole(QPalette::AlternateBase);
+    m_advice->setForegroundRole(QPalette::Text);
+    m_advice->setAutoFillBackground(true);
     m_table->setModel(m_model);
     setUpItemView(m_table, "scoreBreakdown", "The findings behind the node's score");
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setItemDelegateForColumn(0, new ScoreDelegate(this));
     QHeaderView* header = m_table->horizontalHeader();
     header->hide();
-    header->resizeSection(0, 120);
+    header->resizeSection(0, 96);
     header->setSectionResizeMode(1, QHeaderView::Stretch);
     header->resizeSection(2, fontMetrics().horizontalAdvance("Processes") + 16);
 
@@ -54,6 +81,7 @@ ScoreBreakdown::ScoreBreakdown()
     layout->addWidget(m_heading);
     layout->addWidget(m_table);
     layout->addWidget(m_remark);
+    layout->addWidget(m_advice);
 
     const auto choose = [this](const QModelIndex& index) {
         emit findingChosen(index.siblingAtColumn(1).data(idRole).toString());
@@ -84,7 +112,10 @@ void ScoreBreakdown::showNode(const Analysis& analysis, NodeId node) {
     const QString& name = analysis.incident->node(node).name;
     m_heading->setText(rows == 0 ? name : "Why " + name + " scores " + scoreText(rank->score));
     m_remark->setText(remarkOn(analysis, *rank));
-    m_remark->setVisible(!m_remark->text().isEmpty());
+    m_advice->setText(adviceFor(analysis, *rank));
+    for (QLabel* label : {m_remark, m_advice}) {
+        label->setVisible(!label->text().isEmpty());
+    }
 }
 
 } // namespace oddnode

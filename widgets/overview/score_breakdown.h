@@ -25,6 +25,7 @@ signals:
 private:
     QLabel* m_heading;
     QLabel* m_remark;
+    QLabel* m_advice;
     QStandardItemModel* m_model;
     QTableView* m_table;
 };

@@ -38,9 +38,9 @@ QString valuesHtml(const Incident& incident, const Finding& finding) {
         if (value.isEmpty()) {
             return QString();
         }
-        return "<tr><td style='background:" + toneBackground(tone).name(QColor::HexArgb) + "'>" + muted(escaped(who)) +
-               "&nbsp; <span style=\"font-family:'" + fixedFont().family() + "'\">" + escaped(value) +
-               "</span></td></tr>";
+        return "<tr><td style='background:" + toneBackground(tone).name(QColor::HexArgb) + "'>" +
+               muted(escaped(who + ':')) + "&nbsp; <span style=\"font-family:'" + fixedFont().family() + "'\">" +
+               escaped(value) + "</span></td></tr>";
     };
     const QString rows = row(briefNodes(incident, finding.nodes), finding.value, Tone::Warning) +
                          row("usual", finding.usual, Tone::Muted);
@@ -118,8 +118,14 @@ void FindingDetail::render() {
 QString FindingDetail::evidenceHtml() const {
     const std::vector<Evidence>& all = m_finding->evidence;
     QStringList lines;
+    QSet<QString> listed;
     for (std::size_t place = 0; place < std::min(all.size(), m_evidenceShown); ++place) {
-        QString line = link("evidence", place, placeText(*m_analysis->incident, all[place]));
+        const QString text = placeText(*m_analysis->incident, all[place]);
+        if (listed.contains(text)) {
+            continue;
+        }
+        listed << text;
+        QString line = link("evidence", place, text);
         if (!std::ranges::binary_search(m_finding->nodes, all[place].node)) {
             line += muted(" for comparison");
         } else if (all[place].document && all[place].document->log && all[place].line.valid()) {

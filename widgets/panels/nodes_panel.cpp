@@ -50,6 +50,7 @@ NodesPanel::NodesPanel(Workspace& workspace)
     connect(m_workspace, &Workspace::caseChanged, this, [this] { m_model->setCase(m_workspace->currentCase()); });
     connect(m_workspace, &Workspace::analysisChanged, this, [this] {
         showNodes();
+        makeRoomForNames();
         const AnalysisPtr& analysis = m_workspace->analysis();
         if (analysis && !filter().isEmpty() && m_filtered.lock() != analysis->incident) {
             m_filterDelay.start();
@@ -144,6 +145,23 @@ void NodesPanel::showNodes() {
     const QString hint = all == 0 ? "Drop a folder with a sub-folder for each node on the window."
                                   : "No node matches the filter. Clear it to see them all.";
     m_stack->setHint(shown == 0 ? hint : QString());
+}
+
+void NodesPanel::makeRoomForNames() {
+    constexpr int widest = 290;
+    constexpr int diamondAndMargin = 26;
+    constexpr int firstNames = 30;
+    QFont bold = font();
+    bold.setBold(true);
+    int names = 0;
+    for (int row = 0; row < std::min(m_model->rowCount(), firstNames); ++row) {
+        names = std::max(names, QFontMetrics(bold).horizontalAdvance(m_model->name(row)));
+    }
+    const bool anyMarks = m_workspace->currentCase().marks != Marks();
+    const int tag = anyMarks ? fontMetrics().horizontalAdvance("good") + 6 : 0;
+    const int others = m_table->columnWidth(NodesModel::CohortColumn) + m_table->columnWidth(NodesModel::ScoreColumn) +
+                       m_table->verticalScrollBar()->sizeHint().width();
+    m_table->setMinimumWidth(std::min(widest, diamondAndMargin + names + tag + others));
 }
 
 void NodesPanel::select(const QStringList& names) {

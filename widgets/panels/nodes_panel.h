@@ -31,6 +31,7 @@ private:
     QLayout* markButtons();
     void applyFilter();
     void showNodes();
+    void makeRoomForNames();
     void select(const QStringList& names);
     void followPair();
     void selectionChanged();

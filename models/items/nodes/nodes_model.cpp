@@ -6,6 +6,9 @@
 namespace oddnode {
 
 QString scoreText(double score) {
+    if (score > 0 && score < 0.05) {
+        return "<0.1";
+    }
     return QString::number(score, 'f', score > 0 && score < 9.95 ? 1 : 0);
 }
 

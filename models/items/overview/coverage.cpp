@@ -34,10 +34,16 @@ QString totalsOf(const Analysis& analysis) {
     QStringList parts{counted(analysis.incident->nodes.size(), "node"),
                       counted(static_cast<std::size_t>(files.size()), "file"), counted(rows.size(), "fact")};
     if (analysis.incident->nodes.size() > 1 && !rows.empty()) {
+        const auto unmatched = std::ranges::count_if(rows, [](const FactRow& row) {
+            return row.variation == FactRow::Variation::Same && row.entries.size() == 1;
+        });
         parts.back() += QString(": %L1 the same, %L2 expected to vary, %L3 different")
-                            .arg(std::ranges::count(rows, FactRow::Variation::Same, &FactRow::variation))
+                            .arg(std::ranges::count(rows, FactRow::Variation::Same, &FactRow::variation) - unmatched)
                             .arg(std::ranges::count(rows, FactRow::Variation::Expected, &FactRow::variation))
                             .arg(std::ranges::count(rows, FactRow::Variation::Differs, &FactRow::variation));
+        if (unmatched > 0) {
+            parts.back() += QString(", %L1 known for one node only").arg(unmatched);
+        }
     }
     return parts.join(" · ");
 }
@@ -49,7 +55,7 @@ Coverage::Entry entryFor(const Incident& incident, const QString& subject, const
     if (nodes.size() == 1) {
         entry.where = entry.nodes;
     } else if (missing == 0) {
-        entry.where = "all " + counted(nodes.size(), "node");
+        entry.where = nodes.size() == 2 ? "both nodes" : "all " + counted(nodes.size(), "node");
     } else if (missing * 4 < nodes.size()) {
         std::vector<NodeId> others;
         std::ranges::set_difference(incident.ids(), nodes, std::back_inserter(others));

@@ -11,6 +11,10 @@ namespace {
 /// Up to this many nodes each have their own row.
 constexpr std::size_t mostUnfolded = 10;
 
+bool hasLog(const Node& node) {
+    return std::ranges::any_of(node.documents, [](const DocumentPtr& document) { return document->log != nullptr; });
+}
+
 /// Those that were looked at, in a fixed order. A category without evidence would look healthy, so it is left out.
 QStringList categoriesOf(const Analysis& analysis) {
     QSet<QString> seen;
@@ -20,6 +24,9 @@ QStringList categoriesOf(const Analysis& analysis) {
     for (const Finding& finding : analysis.findings) {
         seen.insert(finding.category);
     }
+    if (std::ranges::any_of(analysis.incident->nodes, hasLog)) {
+        seen << "Crashes" << "Logs";
+    }
     QStringList ordered{"Crashes",  "GPU",    "Processes", "Logs",    "Software",
                         "Settings", "Kernel", "Storage",   "Network", "Hardware"};
     ordered.removeIf([&](const QString& category) { return !seen.remove(category); });
@@ -28,9 +35,28 @@ QStringList categoriesOf(const Analysis& analysis) {
     return ordered + others;
 }
 
-std::vector<std::vector<HeatMap::Spot>> spotsByNode(const Analysis& analysis, const QStringList& categories) {
+using Spots = std::vector<std::vector<HeatMap::Spot>>;
+
+void markCollected(Spots& spots, const Analysis& analysis, const QStringList& categories) {
+    for (const FactRow& row : analysis.facts->rows()) {
+        const auto column = static_cast<std::size_t>(categories.indexOf(row.category));
+        for (const FactRow::Entry& entry : row.entries) {
+            spots[entry.node.index][column].collected = true;
+        }
+    }
+    for (const NodeId node : analysis.incident->ids()) {
+        if (hasLog(analysis.incident->node(node))) {
+            for (const char* category : {"Crashes", "Logs"}) {
+                spots[node.index][static_cast<std::size_t>(categories.indexOf(category))].collected = true;
+            }
+        }
+    }
+}
+
+Spots spotsByNode(const Analysis& analysis, const QStringList& categories) {
     std::vector spots(analysis.incident->nodes.size(),
                       std::vector<HeatMap::Spot>(static_cast<std::size_t>(categories.size())));
+    markCollected(spots, analysis, categories);
     std::vector<std::size_t> columns;
     for (const Finding& finding : analysis.findings) {
         const std::size_t place = columns.size();
@@ -54,6 +80,7 @@ std::vector<std::optional<std::size_t>> signature(const std::vector<HeatMap::Spo
     std::vector<std::optional<std::size_t>> result;
     for (const HeatMap::Spot& spot : spots) {
         result.push_back(spot.finding);
+        result.emplace_back(spot.collected);
         result.emplace_back(static_cast<std::size_t>(std::max(0.0, spot.score * 10)));
     }
     return result;
@@ -65,6 +92,22 @@ QColor heatColor(double score) {
     const double share = std::min(1.0, score / (strong ? weight::crash : weight::anomalous));
     color.setAlpha(static_cast<int>((strong ? 45 : 25) + share * 75));
     return color;
+}
+
+QVariant emptySpotData(const HeatMap::Spot& spot, int role) {
+    switch (role) {
+    case Qt::DisplayRole:
+        return spot.collected ? "" : "?";
+    case Qt::ForegroundRole:
+        return toneColor(Tone::Muted);
+    case Qt::TextAlignmentRole:
+        return static_cast<int>(Qt::AlignCenter);
+    case Qt::ToolTipRole:
+    case Qt::AccessibleDescriptionRole:
+        return spot.collected ? "No finding" : "Unknown: no evidence of this kind was loaded";
+    default:
+        return {};
+    }
 }
 
 } // namespace
@@ -143,15 +186,15 @@ QVariant HeatMapModel::data(const QModelIndex& index, int role) const {
 
 QVariant HeatMapModel::spotData(const QModelIndex& index, int role) const {
     const Finding* first = finding(index);
-    if (first == nullptr) {
-        return {};
-    }
     const HeatMap::Spot& spot = row(index).spots.at(static_cast<std::size_t>(index.column()) - 1);
+    if (first == nullptr) {
+        return emptySpotData(spot, role);
+    }
     switch (role) {
     case Qt::DisplayRole:
         return scoreText(spot.score);
     case Qt::BackgroundRole:
-        return spot.score > 0 ? heatColor(spot.score) : toneBackground(Tone::Muted);
+        return spot.score > 0 ? heatColor(std::max(spot.score, first->score)) : toneBackground(Tone::Muted);
     case Qt::TextAlignmentRole:
         return static_cast<int>(Qt::AlignCenter);
     case Qt::ToolTipRole:

@@ -13,6 +13,8 @@ struct HeatMap {
         /// A place in Analysis::findings: the first there that concerns these nodes.
         std::optional<std::size_t> finding;
         int findingCount = 0;
+        /// Whether any of the node's evidence bears on the category. Without, an empty cell does not mean healthy.
+        bool collected = false;
     };
     struct Row {
         QString label;
