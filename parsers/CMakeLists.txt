@@ -4,6 +4,9 @@ oddnode_add_layer(logs parsers/logs USES domain io)
 
 pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
 pkg_check_modules(capstone REQUIRED IMPORTED_TARGET capstone)
-oddnode_add_layer(elf parsers/elf USES domain io LINKS PkgConfig::elfutils PkgConfig::capstone)
+pkg_check_modules(inflaters REQUIRED IMPORTED_TARGET libdeflate liblzma)
+find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+oddnode_add_layer(elf parsers/elf USES domain io
+    LINKS PkgConfig::elfutils PkgConfig::capstone PkgConfig::inflaters ${ZYDIS_LIBRARY})
 
 oddnode_add_layer(loader parsers/loader USES domain io formats logs)

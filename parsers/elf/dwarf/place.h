@@ -1,0 +1,37 @@
+#pragma once
+
+#include "parsers/elf/memory.h"
+
+namespace oddnode::elf {
+
+/// Where a value is: in memory, or in bytes put together from registers and constants.
+struct Place {
+    enum class Kind : std::uint8_t {
+        InMemory,
+        InBytes,
+        /// The compiler kept it nowhere at this address.
+        OptimisedOut,
+        /// It was somewhere, but the core does not say what was there.
+        Unavailable,
+    };
+
+    Kind kind = Kind::OptimisedOut;
+    Address address = 0;
+    std::string bytes;
+    /// As long as `bytes` when some of them are missing, with a mark at each that is.
+    std::vector<bool> gaps;
+
+    static Place at(Address address) { return {.kind = Kind::InMemory, .address = address}; }
+    static Place holding(std::string bytes) { return {.kind = Kind::InBytes, .bytes = std::move(bytes)}; }
+    static Place unavailable() { return {.kind = Kind::Unavailable}; }
+
+    [[nodiscard]] bool exists() const { return kind == Kind::InMemory || kind == Kind::InBytes; }
+    [[nodiscard]] Place offsetBy(std::uint64_t offset) const;
+    /// All of those bytes, or none.
+    [[nodiscard]] std::optional<std::string> read(const Memory& memory, std::size_t size) const;
+    [[nodiscard]] std::optional<std::uint64_t> readNumber(const Memory& memory, std::size_t size) const;
+    /// The result of an expression that computes a number rather than a location.
+    [[nodiscard]] std::optional<std::uint64_t> asNumber() const;
+};
+
+} // namespace oddnode::elf

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/domain/core_inspector.h"
+#include "parsers/elf/process/unwinder.h"
+#include "parsers/elf/values/value.h"
+
+namespace oddnode::elf {
+
+/// A core with its files found and its threads unwound.
+class OpenCore {
+public:
+    /// A frame as the admin sees it: one of the functions at a machine frame's address.
+    struct SourcePlace {
+        std::size_t machineFrame = 0;
+        /// 0 is the innermost inlined function.
+        std::size_t level = 0;
+    };
+
+    struct Thread {
+        const ThreadNote* note = nullptr;
+        Backtrace backtrace;
+        std::vector<SourcePlace> frames;
+    };
+
+    static Result<std::unique_ptr<OpenCore>> open(SourcePtr source, const SymbolSearch& search, SymbolStore& store);
+    OpenCore(CoreImage image, FileFinder finder, SymbolStore& store);
+
+    [[nodiscard]] const AddressSpace& space() const { return m_space; }
+    [[nodiscard]] const std::vector<Thread>& threads() const { return m_threads; }
+    [[nodiscard]] bool has(FramePlace place) const;
+
+    /// These need a place that the core has.
+    [[nodiscard]] const MachineFrame& machineFrame(FramePlace place) const;
+    [[nodiscard]] const SourceFrame& sourceFrame(FramePlace place) const;
+    [[nodiscard]] FrameScope scope(FramePlace place) const;
+    [[nodiscard]] std::vector<Value> variables(FramePlace place) const;
+
+private:
+    AddressSpace m_space;
+    std::vector<Thread> m_threads;
+};
+
+} // namespace oddnode::elf
