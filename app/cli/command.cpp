@@ -26,32 +26,6 @@ Result<QString> standardInputAsFile() {
     return copy.fileName();
 }
 
-Result<Case> caseOfPaths(const QStringList& paths) {
-    if (paths.isEmpty()) {
-        return failure("name at least one folder, file or archive. See --help.");
-    }
-    if (paths.size() == 1 && isCaseFile(paths.first())) {
-        return openCase(paths.first()).map([](const OpenedCase& opened) {
-            for (const Problem& problem : opened.problems) {
-                printWarning(problem.file + ": " + problem.message);
-            }
-            return opened.contents;
-        });
-    }
-    Case wanted;
-    for (const QString& path : paths) {
-        const Result<QString> file = path == "-" ? standardInputAsFile() : path;
-        if (!file) {
-            return failure(file.error());
-        }
-        if (!QFileInfo::exists(*file)) {
-            return failure(path + ": there is no such file or folder. Check the path.");
-        }
-        wanted.inputs.push_back({*file});
-    }
-    return wanted;
-}
-
 QStringList valuesOf(const QCommandLineParser& parsed, const QString& option) {
     return parsed.optionNames().contains(option) ? parsed.values(option) : QStringList();
 }
@@ -102,6 +76,30 @@ QList<QCommandLineOption> evidenceOptions() {
            symbolOptions();
 }
 
+Result<Case> caseOfPaths(const QStringList& paths) {
+    if (paths.isEmpty()) {
+        return failure("name at least one folder, file or archive. See --help.");
+    }
+    if (paths.size() == 1 && isCaseFile(paths.first())) {
+        return openCase(paths.first()).map([](const OpenedCase& opened) {
+            printProblems(opened.problems);
+            return opened.contents;
+        });
+    }
+    Case wanted;
+    for (const QString& path : paths) {
+        const Result<QString> file = path == "-" ? standardInputAsFile() : path;
+        if (!file) {
+            return failure(file.error());
+        }
+        if (!QFileInfo::exists(*file)) {
+            return failure(path + ": there is no such file or folder. Check the path.");
+        }
+        wanted.inputs.push_back({*file});
+    }
+    return wanted;
+}
+
 Result<Case> caseFromArguments(const QCommandLineParser& parsed) {
     return caseOfPaths(parsed.positionalArguments()).and_then([&](Case wanted) -> Result<Case> {
         for (const QString& path : valuesOf(parsed, "exe") + valuesOf(parsed, "sysroot")) {
@@ -124,11 +122,8 @@ Result<Investigation> investigate(const QCommandLineParser& parsed) {
     const auto knowledge = loadKnowledge(defaultSiteFolders());
     Progress progress;
     const IncidentPtr incident = loadEvidence(*wanted, *knowledge, progress);
-    for (const std::vector<Problem>* problems : {&incident->problems, &knowledge->problems}) {
-        for (const Problem& problem : *problems) {
-            printWarning(problem.file + ": " + problem.message);
-        }
-    }
+    printProblems(incident->problems);
+    printProblems(knowledge->problems);
     if (incident->nodes.empty()) {
         return failure("nothing could be loaded. Name text output, logs, cores or archives of them.");
     }

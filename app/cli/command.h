@@ -38,7 +38,9 @@ struct Investigation {
     AnalysisPtr analysis;
 };
 
-/// The positional paths, or the case that they name, with evidenceOptions() applied. "-" is standard input.
+/// These paths, or the case that they name. "-" is standard input.
+Result<Case> caseOfPaths(const QStringList& paths);
+/// The same for the positional paths, with evidenceOptions() applied.
 Result<Case> caseFromArguments(const QCommandLineParser& parsed);
 
 /// Loads and analyses the positional paths, or the case that they name, with evidenceOptions(). Warns of problems.
@@ -47,6 +49,7 @@ Result<Investigation> investigate(const QCommandLineParser& parsed);
 /// Control characters in evidence are shown as escapes, so that they cannot drive the terminal.
 void printLine(const QString& text = {});
 void printWarning(const QString& text);
+void printProblems(const std::vector<Problem>& problems);
 void printJson(const QJsonObject& object);
 
 bool hasDisplay();

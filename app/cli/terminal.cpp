@@ -33,6 +33,12 @@ void printWarning(const QString& text) {
     write(stderr, "oddnode: " + harmless(text) + '\n');
 }
 
+void printProblems(const std::vector<Problem>& problems) {
+    for (const Problem& problem : problems) {
+        printWarning(problem.file + ": " + problem.message);
+    }
+}
+
 void printJson(const QJsonObject& object) {
     write(stdout, QJsonDocument(object).toJson());
 }

@@ -1,26 +1,8 @@
 #include "parsers/io/line_scan.h"
 
-#include <cstring>
+#include "models/domain/line_matcher.h"
 
 namespace oddnode {
-namespace {
-
-/// Counting a fixed run at a time in one byte is what lets the compiler use vector instructions.
-std::uint32_t countLineEnds(std::string_view text) {
-    constexpr size_t run = 128;
-    std::uint32_t total = 0;
-    const char* at = text.data();
-    for (size_t runs = text.size() / run; runs > 0; --runs, at += run) {
-        unsigned char inRun = 0;
-        for (size_t index = 0; index < run; ++index) {
-            inRun += at[index] == '\n' ? 1 : 0;
-        }
-        total += inRun;
-    }
-    return total + static_cast<std::uint32_t>(std::count(at, text.data() + text.size(), '\n'));
-}
-
-} // namespace
 
 Result<void> forEachBlock(const Source& source, const Progress& progress, const LineVisitor& visit) {
     std::string buffer(std::min(longestScannedLine, static_cast<size_t>(source.size())), '\0');

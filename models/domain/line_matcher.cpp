@@ -1,0 +1,166 @@
+#include "models/domain/line_matcher.h"
+
+#include <re2/filtered_re2.h>
+#include <re2/re2.h>
+
+#include <array>
+#include <cstring>
+#include <numeric>
+
+namespace oddnode {
+namespace {
+
+/// RE2's slowest path costs this much for each byte.
+constexpr int largestProgram = 5000;
+constexpr std::size_t mostLiterals = 16;
+constexpr char caseBit = 0x20;
+
+/// The compiler turns this into SSE2, NEON or VSX.
+using Bytes = char __attribute__((vector_size(16)));
+
+Bytes foldedBytesAt(const char* text) {
+    Bytes bytes;
+    std::memcpy(&bytes, text, sizeof bytes);
+    return bytes | caseBit;
+}
+
+bool isAscii(std::string_view text) {
+    return std::ranges::all_of(text, [](char byte) { return static_cast<unsigned char>(byte) < 128; });
+}
+
+/// RE2 knows which combinations of its literals allow a match. Those that can be granted without allowing one are
+/// dropped, shortest first, and one of the rest is then needed.
+std::vector<std::string> neededLiterals(re2::FilteredRE2& filter) {
+    std::vector<std::string> literals;
+    filter.Compile(&literals);
+    std::vector<int> granted;
+    const auto allowsMatch = [&] {
+        std::vector<int> patterns;
+        filter.AllPotentials(granted, &patterns);
+        return !patterns.empty();
+    };
+    if (allowsMatch() || !std::ranges::all_of(literals, isAscii)) {
+        return {};
+    }
+    std::vector<std::size_t> order(literals.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t place) { return literals[place].size(); });
+    std::vector<std::string> needed;
+    for (const std::size_t place : order) {
+        granted.push_back(static_cast<int>(place));
+        if (allowsMatch()) {
+            granted.pop_back();
+            std::string& literal = needed.emplace_back(literals[place]);
+            std::ranges::for_each(literal, [](char& byte) { byte |= caseBit; });
+        }
+    }
+    return needed.size() <= mostLiterals ? needed : std::vector<std::string>();
+}
+
+bool startsWithFolded(std::string_view text, std::string_view literal) {
+    return std::ranges::equal(text.substr(0, literal.size()), literal, {}, [](char byte) { return byte | caseBit; });
+}
+
+/// Tests a literal's first, middle and last bytes at 16 places at once.
+std::size_t findLiteral(std::string_view text, std::size_t from, std::string_view literal) {
+    const std::size_t middle = literal.size() / 2;
+    const std::size_t last = literal.size() - 1;
+    const Bytes firsts = Bytes{} + literal.front();
+    const Bytes middles = Bytes{} + literal[middle];
+    const Bytes lasts = Bytes{} + literal.back();
+    std::size_t at = from;
+    for (; at + last + sizeof(Bytes) <= text.size(); at += sizeof(Bytes)) {
+        const char* start = text.data() + at;
+        const auto hits = (foldedBytesAt(start) == firsts) & (foldedBytesAt(start + middle) == middles) &
+                          (foldedBytesAt(start + last) == lasts);
+        const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(hits);
+        if ((halves[0] | halves[1]) == 0) {
+            continue;
+        }
+        for (std::size_t lane = 0; lane < sizeof(Bytes); ++lane) {
+            if (hits[lane] != 0 && startsWithFolded(text.substr(at + lane), literal)) {
+                return at + lane;
+            }
+        }
+    }
+    while (at < text.size() && !startsWithFolded(text.substr(at), literal)) {
+        ++at;
+    }
+    return at;
+}
+
+} // namespace
+
+Result<LineMatcher> LineMatcher::make(const TextQuery& query) {
+    const std::string text = query.text.toStdString();
+    RE2::Options options;
+    // As bytes where that means the same, so that invalid UTF-8 hides nothing.
+    options.set_encoding(isAscii(text) ? RE2::Options::EncodingLatin1 : RE2::Options::EncodingUTF8);
+    options.set_literal(!query.isRegex);
+    options.set_case_sensitive(query.matchCase);
+    options.set_never_capture(true);
+    options.set_log_errors(false);
+    LineMatcher matcher;
+    matcher.m_pattern = std::make_shared<const RE2>(text, options);
+    if (!matcher.m_pattern->ok()) {
+        return failure(QString("The pattern cannot be read: %1. The syntax is RE2's, which has no back-references "
+                               "or look-around.")
+                           .arg(QString::fromStdString(matcher.m_pattern->error())));
+    }
+    if (matcher.m_pattern->ProgramSize() > largestProgram) {
+        return failure("The pattern is too large to search quickly. Shorten it, or lower its repeat counts.");
+    }
+    re2::FilteredRE2 filter(2);
+    if (int id = 0; isAscii(text) && filter.Add(text, options, &id) == RE2::NoError) {
+        matcher.m_literals = neededLiterals(filter);
+    }
+    return matcher;
+}
+
+bool LineMatcher::matches(std::string_view line) const {
+    return m_pattern->Match(line, 0, line.size(), RE2::UNANCHORED, nullptr, 0);
+}
+
+void LineMatcher::forEachMatch(std::string_view block, const Progress& progress, const Visitor& visit) const {
+    std::vector<std::size_t> next;
+    next.reserve(m_literals.size());
+    for (const std::string& literal : m_literals) {
+        next.push_back(findLiteral(block, 0, literal));
+    }
+    std::uint32_t linesBefore = 0;
+    for (std::size_t from = 0; !progress.cancelled(); ++linesBefore) {
+        for (std::size_t place = 0; place < next.size(); ++place) {
+            next[place] = next[place] < from ? findLiteral(block, from, m_literals[place]) : next[place];
+        }
+        const std::size_t candidate = next.empty() ? from : std::ranges::min(next);
+        if (candidate >= block.size()) {
+            return;
+        }
+        const std::size_t start = block.substr(0, candidate).rfind('\n') + 1; // npos wraps to 0
+        const std::size_t end = std::min(block.find('\n', candidate), block.size());
+        linesBefore += countLineEnds(block.substr(from, start - from));
+        std::string_view line = block.substr(start, end - start);
+        line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+        if (matches(line)) {
+            visit(line, linesBefore);
+        }
+        from = end + 1;
+    }
+}
+
+/// Counting a fixed run at a time in one byte is what lets the compiler use vector instructions.
+std::uint32_t countLineEnds(std::string_view text) {
+    constexpr size_t run = 128;
+    std::uint32_t total = 0;
+    const char* at = text.data();
+    for (size_t runs = text.size() / run; runs > 0; --runs, at += run) {
+        unsigned char inRun = 0;
+        for (size_t index = 0; index < run; ++index) {
+            inRun += at[index] == '\n' ? 1 : 0;
+        }
+        total += inRun;
+    }
+    return total + static_cast<std::uint32_t>(std::count(at, text.data() + text.size(), '\n'));
+}
+
+} // namespace oddnode
