@@ -11,7 +11,7 @@ target_precompile_headers(pch_test PRIVATE ${headers} <QTest> <QSignalSpy> <QTem
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC Qt6::Test Qt6::Widgets oddnode_domain)
+target_link_libraries(test_support PUBLIC Qt6::Test Qt6::Widgets oddnode_domain PkgConfig::archive)
 target_precompile_headers(test_support REUSE_FROM pch_test)
 
 # Each tests/LAYER/NAME_test.cpp becomes the program and the test LAYER_NAME_test, linked to that layer.

@@ -65,10 +65,11 @@ AnalysisPtr analyse(const IncidentPtr& incident, const Marks& marks, const Knowl
         }
         append(oddities, detect(fleet));
     }
-    mergeRepeats(oddities);
+    mergeRepeats(oddities, *incident);
     allowForChurn(oddities, peers);
     for (Oddity& oddity : oddities) {
         weighBySeparation(oddity.finding, peers);
+        knowledge.rules.explain(oddity.finding, *analysis->facts);
     }
     for (Finding& fault : faults) {
         weighBySeparation(fault, peers);

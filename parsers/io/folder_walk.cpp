@@ -38,11 +38,13 @@ private:
         fs::path path;
         QString relative;
         int depth = 0;
+        /// Its links were copied from another machine, and here they dangle or point at this machine's files.
+        bool isInSosreport = false;
     };
 
     void report(const QString& file, const QString& message) { m_problems->push_back({file, message}); }
 
-    void list(const Folder& folder) {
+    void list(Folder folder) {
         std::error_code error;
         std::vector<fs::directory_entry> entries;
         for (fs::directory_iterator at(folder.path, error); !error && at != fs::directory_iterator();
@@ -53,6 +55,7 @@ private:
                 return;
             }
             entries.push_back(*at);
+            folder.isInSosreport |= at->path().native().ends_with("/sos_commands");
         }
         if (error) {
             report(folder.relative, QString("cannot be listed: %1. Check its permissions, or open a copy.")
@@ -67,18 +70,20 @@ private:
         const QString name = QFile::decodeName(entry.path().filename().c_str());
         const QString relative = parent.relative.isEmpty() ? name : parent.relative + '/' + name;
         std::error_code error;
-        if (name == ".git" || (entry.is_symlink(error) && !shouldFollow(entry.path(), relative, parent))) {
+        // A retried collection keeps a node's earlier, partial answer in ".earlier".
+        if (name == ".git" || name == ".earlier" ||
+            (entry.is_symlink(error) && !shouldFollow(entry.path(), relative, parent))) {
             return;
         }
         if (entry.is_directory(error)) {
-            m_pending.push_back({entry.path(), relative, parent.depth + 1});
+            m_pending.push_back({entry.path(), relative, parent.depth + 1, parent.isInSosreport});
         } else {
             m_files.append(relative);
         }
     }
 
     bool shouldFollow(const fs::path& link, const QString& relative, const Folder& parent) {
-        if (parent.depth > 1) {
+        if (parent.depth > 1 || parent.isInSosreport) {
             return false;
         }
         std::error_code error;

@@ -88,7 +88,7 @@ void dropHostFromKeys(Document& document, const QString& node) {
         if (!host.empty() && toQString(host).section('.', 0, 0) == node.section('@', 0, 0).section('.', 0, 0)) {
             const std::string_view attribute = fact.key.view().substr(schedulerArea.size() + host.size() + 1);
             fact.key = Atom(std::string(schedulerArea).append(attribute));
-            fact.label = Atom(std::string("the scheduler's ").append(attribute));
+            fact.label = Atom(fact.label.view().substr(0, fact.label.view().rfind(" for ")));
             fact.listing = {};
         }
     }

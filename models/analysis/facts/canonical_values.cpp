@@ -18,11 +18,19 @@ Atom withoutHost(Atom value, const std::string& host) {
     return Atom(value.text().replace(toQString(host), "<host>"));
 }
 
+Atom withoutOwnMembers(Atom value, const std::string& host) {
+    QStringList members = value.text().split(listSeparator);
+    members.removeIf(
+        [name = toQString(host)](const QString& member) { return !name.isEmpty() && member.contains(name); });
+    return Atom(members.join(listSeparator));
+}
+
 /// Only where that explains a difference: a list of servers that names this node is the same list as its peers'.
-void maskHostNames(const FactRow& row, const std::vector<std::string>& hostNames, Values& values) {
+void maskHostNames(const FactRow& row, const std::vector<std::string>& hostNames, Values& values,
+                   Atom (*mask)(Atom, const std::string&)) {
     Values masked = values;
     for (size_t place = 0; place < values.size(); ++place) {
-        masked[place] = withoutHost(values[place], hostNames[row.entries[place].node.index]);
+        masked[place] = mask(values[place], hostNames[row.entries[place].node.index]);
     }
     if (masked != values && distinct(masked) < distinct(values)) {
         values = masked;
@@ -87,7 +95,10 @@ Values valuesOf(const FactRow& row) {
 
 void reconcileValues(FactRow& row, const std::vector<std::string>& hostNames, std::deque<Fact>& store) {
     Values values = valuesOf(row);
-    maskHostNames(row, hostNames, values);
+    maskHostNames(row, hostNames, values, withoutHost);
+    if (row.comparison == Comparison::Set) {
+        maskHostNames(row, hostNames, values, withoutOwnMembers); // such as its own line of /etc/hosts
+    }
     completeCutValues(values);
     const bool isKernelSize =
         row.key.view().starts_with("sysctl/") || row.key.view().find("limit/") != std::string_view::npos;

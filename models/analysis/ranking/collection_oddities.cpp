@@ -40,7 +40,7 @@ Oddities collectionOddities(const Fleet& fleet) {
             }
         }
     }
-    const size_t all = fleet.peers->all().size();
+    const size_t all = std::max<size_t>(fleet.peers->answeredCount(), 1);
     Oddities found;
     for (const auto& [what, places] : gaps) {
         const auto& [cause, item, area] = what;

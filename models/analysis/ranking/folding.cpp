@@ -8,7 +8,7 @@ namespace {
 /// Ties go by id, so that the result does not depend on the order of the nodes.
 void sortStrongestFirst(Oddities& oddities) {
     std::ranges::sort(oddities, {}, [](const Oddity& one) {
-        return std::tuple(-one.finding.score, std::cref(one.finding.id).get(), one.label);
+        return std::tuple(-one.finding.score, one.finding.id.section('=', 0, 0), one.finding.id, one.finding.value);
     });
 }
 
@@ -16,7 +16,13 @@ void absorb(Finding& into, const Finding& other) {
     constexpr qsizetype mostDetails = 200;
     if (into.details.size() < mostDetails) {
         into.details.append("Also: " + other.title + '.');
-        std::ranges::copy(other.evidence, std::back_inserter(into.evidence));
+        std::set<std::pair<const Document*, LineNumber>> known;
+        for (const Evidence& evidence : into.evidence) {
+            known.emplace(evidence.document.get(), evidence.line);
+        }
+        std::ranges::copy_if(other.evidence, std::back_inserter(into.evidence), [&](const Evidence& evidence) {
+            return !known.contains({evidence.document.get(), evidence.line});
+        });
     } else if (into.details.size() == mostDetails) {
         into.details.append("There are more, which the matrix and the log patterns show.");
     }
@@ -32,7 +38,9 @@ Finding folded(Oddities members) {
         labels.append(member.label);
     }
     constexpr qsizetype longest = 100;
-    if (const QString named = wording::listed(labels); !labels.empty() && named.size() <= longest) {
+    if (!labels.empty() && lead.category == "Logs") {
+        lead.title += "; " + wording::counted(members.size() - 1, "more such message");
+    } else if (const QString named = wording::listed(labels); !labels.empty() && named.size() <= longest) {
         lead.title += QString("; %1 also %2").arg(named, labels.size() == 1 ? "differs" : "differ");
     } else if (!labels.empty()) {
         lead.title += QString("; %1 more of the kind").arg(labels.size());
@@ -84,10 +92,11 @@ std::vector<Oddities> withLongTailsJoined(std::vector<Oddities> groups) {
 
 } // namespace
 
-void mergeRepeats(Oddities& oddities) {
+void mergeRepeats(Oddities& oddities, const Incident& incident) {
     sortStrongestFirst(oddities);
     Oddities merged;
     std::unordered_map<QString, size_t> places;
+    std::map<size_t, std::set<NodeId>> moreNodes;
     for (Oddity& oddity : oddities) {
         const auto [place, isNew] = places.try_emplace(oddity.finding.id, merged.size());
         if (isNew) {
@@ -100,12 +109,16 @@ void mergeRepeats(Oddities& oddities) {
         }
         absorb(first, oddity.finding);
         if (first.separates == oddity.finding.separates) {
-            std::vector<NodeId> nodes;
-            std::ranges::set_union(first.nodes, oddity.finding.nodes, std::back_inserter(nodes));
-            constexpr qsizetype longest = 250;
-            const bool namesMore = nodes.size() > first.nodes.size() && first.title.size() < longest;
-            first.title += namesMore ? "; " + oddity.finding.title : "";
-            first.nodes = std::move(nodes);
+            std::set<NodeId>& more = moreNodes[place->second];
+            std::ranges::set_difference(oddity.finding.nodes, first.nodes, std::inserter(more, more.end()));
+        }
+    }
+    for (const auto& [place, more] : moreNodes) {
+        Finding& finding = merged[place].finding;
+        if (!more.empty()) {
+            finding.title += "; likewise on " + wording::nodes(incident, {more.begin(), more.end()});
+            finding.nodes.insert(finding.nodes.end(), more.begin(), more.end());
+            std::ranges::sort(finding.nodes);
         }
     }
     oddities = std::move(merged);

@@ -4,6 +4,15 @@
 #include "models/domain/node_set.h"
 
 namespace oddnode {
+namespace {
+
+bool isUnreachable(const Node& node) {
+    return std::ranges::any_of(node.documents, [](const DocumentPtr& document) {
+        return std::ranges::count(document->gaps, Gap::Cause::Unreachable, &Gap::cause) > 0;
+    });
+}
+
+} // namespace
 
 Peers::Peers(const FactTable& facts, const Relevance& relevance, const Marks& marks, const std::set<NodeId>& suspects)
     : m_members(facts.incident().nodes.size()) {
@@ -12,6 +21,7 @@ Peers::Peers(const FactTable& facts, const Relevance& relevance, const Marks& ma
         if (incident.node(node).name != unassignedNode || incident.nodes.size() == 1) {
             m_members[node.index].isPeer = true;
             m_all.push_back(node);
+            m_answeredCount += isUnreachable(incident.node(node)) ? 0 : 1;
         }
     }
     readMarks(incident, marks, suspects);
@@ -43,8 +53,9 @@ void Peers::readMarks(const Incident& incident, const Marks& marks, const std::s
         member.isBad = marks.bad.contains(incident.node(node).name);
         member.isGood = !member.isBad && marks.good.contains(incident.node(node).name);
     }
+    m_marksAreTheAdmins = count(&Member::isGood) + count(&Member::isBad) > 0;
     if (count(&Member::isGood) == 0) {
-        if (count(&Member::isBad) == 0 && suspects.size() * 2 >= m_all.size()) {
+        if (!m_marksAreTheAdmins && suspects.size() * 2 >= m_answeredCount && suspects.size() < m_answeredCount) {
             for (const NodeId node : suspects) {
                 m_members[node.index].isBad = isPeer(node);
             }

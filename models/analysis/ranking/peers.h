@@ -16,6 +16,8 @@ public:
 
     /// Every node but the one that holds evidence of no known host.
     [[nodiscard]] const std::vector<NodeId>& all() const { return m_all; }
+    /// How many of them have evidence: a node that could not be reached says nothing for or against the others.
+    [[nodiscard]] std::size_t answeredCount() const { return m_answeredCount; }
     /// The largest first.
     [[nodiscard]] const std::vector<Cohort>& cohorts() const { return m_cohorts; }
     [[nodiscard]] std::size_t cohortOf(NodeId node) const { return m_members[node.index].cohort; }
@@ -28,6 +30,8 @@ public:
     [[nodiscard]] std::size_t goodCount() const { return m_goodCount; }
     [[nodiscard]] std::size_t badCount() const { return m_badCount; }
     [[nodiscard]] bool hasMarks() const { return m_goodCount > 0; }
+    /// False when crashes stand in for marks.
+    [[nodiscard]] bool marksAreTheAdmins() const { return m_marksAreTheAdmins; }
     /// Whether the node's values say what is usual: with marks the good nodes' do, and otherwise all.
     [[nodiscard]] bool setsTheNorm(NodeId node) const { return hasMarks() ? isGood(node) : isPeer(node); }
 
@@ -51,6 +55,8 @@ private:
     std::vector<NodeId> m_all;
     std::vector<Cohort> m_cohorts;
     std::vector<std::vector<NodeId>> m_populations;
+    bool m_marksAreTheAdmins = false;
+    std::size_t m_answeredCount = 0;
     std::size_t m_goodCount = 0;
     std::size_t m_badCount = 0;
 };

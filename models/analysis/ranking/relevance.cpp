@@ -1,11 +1,13 @@
 #include "models/analysis/ranking/relevance.h"
 
-#include <re2/re2.h>
+#include "models/analysis/toml_fields.h"
+
 #include <re2/set.h>
-#include <toml++/toml.h>
 
 namespace oddnode {
 namespace {
+
+using namespace toml_file;
 
 constexpr std::array listNames{"cohort_keys", "role_programs", "job_starters", "trouble_words", "harmless_messages"};
 
@@ -23,11 +25,6 @@ struct ListEntry {
     std::string example;
 };
 
-struct Mistake {
-    const toml::node* where = nullptr;
-    std::string what;
-};
-
 RE2::Options quietOptions() {
     RE2::Options options;
     options.set_log_errors(false);
@@ -35,62 +32,7 @@ RE2::Options quietOptions() {
     return options;
 }
 
-/// Reads one table's fields, and remembers the first thing wrong with them.
-class Fields {
-public:
-    explicit Fields(const toml::table& table) : m_table(&table) {}
-
-    template <typename Value>
-    std::optional<Value> get(const char* name) {
-        m_read.insert(name);
-        const toml::node* node = m_table->get(name);
-        auto value = node != nullptr ? node->value<Value>() : std::nullopt;
-        if (node != nullptr && !value) {
-            fail(std::string(name) + " has the wrong type", node);
-        }
-        return value;
-    }
-
-    template <size_t count>
-    std::optional<size_t> choice(const char* name, const std::array<const char*, count>& choices) {
-        const auto word = get<std::string>(name);
-        const auto found = std::ranges::find(choices, word.value_or(""));
-        if (word && found == choices.end()) {
-            fail(std::string(name) + " cannot be \"" + *word + '"', m_table->get(name));
-        }
-        return found == choices.end() ? std::nullopt : std::optional<size_t>(found - choices.begin());
-    }
-
-    std::shared_ptr<const RE2> compile(const std::string& pattern) {
-        auto compiled = std::make_shared<const RE2>(pattern, quietOptions());
-        if (pattern.empty() || !compiled->ok()) {
-            fail("match must be a regular expression: " + compiled->error(), m_table->get("match"));
-        }
-        return compiled;
-    }
-
-    void fail(const std::string& what, const toml::node* where = nullptr) {
-        m_mistake = m_mistake.value_or(Mistake{where != nullptr ? where : m_table, what});
-    }
-
-    std::optional<Mistake> finish() {
-        for (const auto& [name, node] : *m_table) {
-            if (!m_read.contains(std::string(name.str()))) {
-                fail("there is no field " + std::string(name.str()), &node);
-            }
-        }
-        return m_mistake;
-    }
-
-private:
-    const toml::table* m_table;
-    std::set<std::string> m_read;
-    std::optional<Mistake> m_mistake;
-};
-
 KeyEntry readKeyEntry(Fields& fields, bool isTrusted) {
-    static constexpr std::array categories{"GPU",    "Processes", "Logs",    "Software", "Settings",
-                                           "Kernel", "Storage",   "Network", "Hardware"};
     static constexpr std::array comparisons{"exact",    "version", "set",     "list",
                                             "capacity", "gauge",   "counter", "identity"};
     const auto weight = [&](const char* name, double otherwise) {
@@ -119,7 +61,7 @@ KeyEntry readKeyEntry(Fields& fields, bool isTrusted) {
         static_cast<KeyKnowledge::Direction>(fields.choice("direction", std::array{"both", "high", "low"}).value_or(0));
     // Compiling every built-in pattern twice would slow each start; a test checks those.
     if (!isTrusted || known.group.find('\\') != std::string::npos) {
-        entry.compiled = fields.compile(entry.pattern);
+        entry.compiled = fields.compile("match", entry.pattern, quietOptions());
     }
     return entry;
 }
@@ -129,36 +71,13 @@ ListEntry readListEntry(Fields& fields) {
     if (!list) {
         fields.fail("a list needs a name");
     }
-    return {list.value_or(0), fields.compile(fields.get<std::string>("match").value_or("")),
+    return {list.value_or(0), fields.compile("match", fields.get<std::string>("match").value_or(""), quietOptions()),
             fields.get<std::string>("example").value_or("")};
 }
 
 bool matches(const ListEntry& entry, std::string_view text) {
     return entry.list >= static_cast<size_t>(NameList::TroubleWords) ? RE2::PartialMatch(text, *entry.pattern)
                                                                      : RE2::FullMatch(text, *entry.pattern);
-}
-
-template <typename Entry, typename Read>
-std::vector<Entry> readTables(const toml::table& file, const char* name, std::vector<Mistake>& mistakes, Read read) {
-    std::vector<Entry> entries;
-    const toml::node* tables = file.get(name);
-    if (tables == nullptr) {
-        return entries;
-    }
-    if (!tables->is_array_of_tables()) {
-        mistakes.push_back({tables, std::string("write each entry under [[") + name + "]]"});
-        return entries;
-    }
-    for (const toml::node& table : *tables->as_array()) {
-        Fields fields(*table.as_table());
-        Entry entry = read(fields);
-        if (const auto mistake = fields.finish()) {
-            mistakes.push_back(*mistake);
-        } else {
-            entries.push_back(std::move(entry));
-        }
-    }
-    return entries;
 }
 
 } // namespace
@@ -195,9 +114,9 @@ std::vector<Problem> Relevance::add(const QString& fileName, const QByteArray& t
     }
     std::vector<Mistake> mistakes;
     auto next = std::make_shared<Data>();
-    next->keys = readTables<KeyEntry>(file, "key", mistakes,
+    next->keys = readTables<KeyEntry>(file.get("key"), "key", mistakes,
                                       [&](Fields& fields) { return readKeyEntry(fields, fileName.startsWith(":/")); });
-    next->lists = readTables<ListEntry>(file, "list", mistakes, readListEntry);
+    next->lists = readTables<ListEntry>(file.get("list"), "list", mistakes, readListEntry);
     if (const toml::node* ignore = file.get("ignore")) {
         const toml::array* keys = ignore->as_array();
         if (keys == nullptr || !(keys->empty() || keys->is_homogeneous<std::string>())) {
@@ -212,15 +131,7 @@ std::vector<Problem> Relevance::add(const QString& fileName, const QByteArray& t
     std::ranges::copy(m_data->lists, std::back_inserter(next->lists));
     next->ignored.insert(m_data->ignored.begin(), m_data->ignored.end());
     m_data = next;
-
-    std::vector<Problem> problems;
-    problems.reserve(mistakes.size());
-    for (const auto& [where, what] : mistakes) {
-        problems.push_back({fileName, QString("line %1: %2. That entry is left out until it is corrected.")
-                                          .arg(where->source().begin.line)
-                                          .arg(toQString(what))});
-    }
-    return problems;
+    return problemsOf(fileName, mistakes);
 }
 
 KeyKnowledge Relevance::about(Atom key) const {

@@ -59,7 +59,8 @@ void weighBySeparation(Finding& finding, const Peers& peers) {
         return static_cast<size_t>(std::ranges::count_if(finding.nodes, std::bind_front(is, &peers)));
     };
     const size_t affected = count(&Peers::isPeer);
-    if (finding.separates && affected == peers.all().size() && affected > 1) {
+    const bool isFault = finding.kind != FindingKind::Difference;
+    if (finding.separates && affected >= (isFault ? peers.answeredCount() : peers.all().size()) && affected > 1) {
         finding.separates = false;
         finding.details.append("Every node has this, so it sets none apart.");
     }
@@ -69,11 +70,11 @@ void weighBySeparation(Finding& finding, const Peers& peers) {
     }
     const size_t good = count(&Peers::isGood);
     const size_t bad = count(&Peers::isBad);
-    const bool isFault = finding.kind != FindingKind::Difference;
     if (good == affected) {
         finding.separates = false;
         finding.score = isFault ? finding.score : std::min(finding.score / 3, belowAnomalous);
-        finding.details.append("Only good nodes have this.");
+        finding.details.append(peers.marksAreTheAdmins() ? "Only good nodes have this."
+                                                         : "Only nodes that did not crash have this.");
         return;
     }
     // Nodes with no mark are each ranked against the good ones.
@@ -89,7 +90,7 @@ void weighBySeparation(Finding& finding, const Peers& peers) {
         const double earned = std::pow(separation, 2) * weight::anomalous * (1 - share(1, bad * bad));
         finding.score += earned * (1 - (finding.score / weight::strongestDifference));
     }
-    if (peers.badCount() > 0) {
+    if (peers.badCount() > 0 && peers.marksAreTheAdmins()) {
         finding.details.append(QString("It is on %1 of %2 and %3 of %4.")
                                    .arg(QString::number(bad), wording::counted(peers.badCount(), "bad node"),
                                         QString::number(good), wording::counted(peers.goodCount(), "good node")));
@@ -97,7 +98,11 @@ void weighBySeparation(Finding& finding, const Peers& peers) {
 }
 
 void sortByUsefulness(std::vector<Finding>& findings) {
-    std::ranges::sort(findings, {}, [](const Finding& one) { return std::tuple(!one.separates, -one.score, one.id); });
+    std::ranges::sort(findings, {}, [](const Finding& one) {
+        // A telling difference with no majority still parts the nodes, which a fault that they share does not.
+        const bool isTelling = one.kind == FindingKind::Difference && one.score >= weight::anomalous / 3;
+        return std::tuple(!one.separates, !one.separates && !isTelling, -one.score, one.id);
+    });
 }
 
 std::vector<NodeRank> rankNodes(const Incident& incident, const std::vector<Finding>& findings, const Peers& peers) {

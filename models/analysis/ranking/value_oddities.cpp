@@ -40,6 +40,11 @@ public:
         for (const FactRow::Entry& entry : row.entries) {
             m_facts[entry.node.index] = entry.fact;
         }
+        if (isOfChosenProcess()) {
+            for (double* weight : {&m_known.weight, &m_known.absentWeight, &m_known.extraWeight}) {
+                *weight = std::min(*weight * 1.4, Relevance::highest);
+            }
+        }
     }
 
     Oddities judge() {
@@ -55,6 +60,14 @@ public:
     }
 
 private:
+    /// Whether the admin took the trouble to collect this program's own files from /proc.
+    [[nodiscard]] bool isOfChosenProcess() const {
+        constexpr std::string_view area = "process/";
+        const std::string_view key = m_row->key.view();
+        return key.starts_with(area) &&
+               m_fleet.facts->find(joinedAtom({key.substr(0, key.find('/', area.size())), "/cmdline"})) != nullptr;
+    }
+
     [[nodiscard]] Camps campsOf(const std::vector<NodeId>& nodes) const {
         Camps camps(1);
         std::unordered_map<Atom, size_t> places;
@@ -103,6 +116,17 @@ private:
         return row != nullptr ? m_fleet.facts->cell(*row, node).fact : nullptr;
     }
 
+    /// A stray that burns a core matters, and a user's idle program hardly does.
+    [[nodiscard]] double extraProcessRelevance(NodeId node) const {
+        constexpr double hogPercent = 50;
+        const Fact* cpu = related("/cpu_percent", node);
+        const Fact* user = related("/user", node);
+        if (cpu != nullptr && cpu->number >= hogPercent) {
+            return std::min(m_known.extraWeight * 1.5, Relevance::highest);
+        }
+        return m_known.extraWeight * (user != nullptr && user->value != "root" ? 0.75 : 1);
+    }
+
     [[nodiscard]] double relevanceOf(const Camp& odd, const Camp& usual) const {
         const bool isProcess = m_row->listing == "process";
         if (odd.fact == nullptr) {
@@ -111,11 +135,7 @@ private:
             return m_known.absentWeight * (parent != nullptr && parent->value != "init" ? 0.95 : 1);
         }
         if (usual.fact == nullptr) {
-            constexpr double hogPercent = 50;
-            constexpr double hogWeight = 16;
-            const Fact* cpu =
-                isProcess && m_known.extraWeight > 0 ? related("/cpu_percent", odd.nodes.front()) : nullptr;
-            return std::max(m_known.extraWeight, cpu != nullptr && cpu->number >= hogPercent ? hogWeight : 0);
+            return isProcess ? extraProcessRelevance(odd.nodes.front()) : m_known.extraWeight;
         }
         return m_known.weight;
     }

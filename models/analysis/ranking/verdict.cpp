@@ -13,10 +13,10 @@ QString whoStandsOut(const Analysis& analysis, const Peers& peers) {
                          [&](NodeId node) { return peers.isPeer(node) && !peers.isGood(node); });
     const auto anomalous = static_cast<size_t>(std::ranges::count(analysis.ranking, true, &NodeRank::anomalous));
     const size_t more = anomalous - std::min(anomalous, named.size());
-    return QString("%1 %2 out from %3%4: %5")
+    return QString("%1 %2 out from %3: %5%4")
         .arg(wording::nodes(*analysis.incident, named), named.size() == 1 ? "stands" : "stand",
              wording::counted(peers.all().size() - named.size(), "peer"),
-             more == 0 ? QString() : QString(" (as %1 %2 for other reasons)").arg(more == 1 ? "does" : "do").arg(more),
+             more == 0 ? QString() : " (and " + wording::counted(more, "more node") + ", for other reasons)",
              reason.title);
 }
 
@@ -39,17 +39,19 @@ QString verdictOf(const Analysis& analysis, const Peers& peers) {
     if (analysis.ranking.front().anomalous) {
         return whoStandsOut(analysis, peers);
     }
+    const bool needsMark = count == 2 && !peers.hasMarks() && !analysis.findings.empty() &&
+                           analysis.findings.front().kind == FindingKind::Difference;
+    if (needsMark) {
+        return "Two nodes give no majority to pick from, so mark one as bad to rank their differences" +
+               (hasFault ? "; both have this: " + fault->title : QString("."));
+    }
     if (hasFault) {
         return QString("No node stands out, but on %1: %2")
-            .arg(fault->nodes.size() == count ? QString("all %1").arg(count)
-                                              : wording::nodes(*analysis.incident, fault->nodes),
+            .arg(fault->nodes.size() == count && count > 2 ? QString("all %1").arg(count)
+                                                           : wording::nodes(*analysis.incident, fault->nodes),
                  fault->title);
     }
-    if (count == 2 && !peers.hasMarks() && !analysis.findings.empty()) {
-        return QString("Two nodes give no majority to pick from: mark one as bad to rank %1.")
-            .arg(analysis.findings.size() == 1 ? QString("their one difference")
-                                               : QString("their %1 differences").arg(analysis.findings.size()));
-    }
+
     return QString("Nothing stands out among %1 nodes%2.")
         .arg(QString::number(count), analysis.findings.empty()
                                          ? QString()

@@ -38,6 +38,10 @@ QString listDifference(const QString& label, const Side& odd, const Side& usual)
         .arg(label, odd.where, shortened(*first), shortened(*usualFirst), usual.where);
 }
 
+bool isOption(const FactRow& row) {
+    return row.key.view().starts_with("process/") && row.listing.view().ends_with("/option");
+}
+
 QString presenceDifference(const FactRow& row, const Side& odd, const Side& usual) {
     const QString label = shortened(row.label.text());
     const bool isMissing = odd.fact == nullptr;
@@ -46,14 +50,14 @@ QString presenceDifference(const FactRow& row, const Side& odd, const Side& usua
         return QString(isMissing ? "%1 is not running on %2, but runs on %3" : "%1 runs on %2, but not on %3")
             .arg(label, odd.where, usual.where);
     }
-    if (row.key.view().starts_with("process/") && row.listing.view().ends_with("/option")) {
+    if (isOption(row)) {
         const QString program = label.section(' ', 0, -2);
         return isMissing
                    ? QString("%1 runs without %2 on %3, and with %4 on %5")
                          .arg(program, label.section(' ', -1), odd.where, value, usual.where)
                    : QString("%1 runs with %2 on %3, and without it on %4").arg(program, value, odd.where, usual.where);
     }
-    return QString(isMissing ? "%1 is missing on %2 and %3 on %4" : "%1 is %3 on %2 and absent on %4")
+    return QString(isMissing ? "%1 is missing on %2, but is %3 on %4" : "%1 is %3 on %2 and absent on %4")
         .arg(label, odd.where, value, usual.where);
 }
 
@@ -115,6 +119,10 @@ QString difference(const FactRow& row, const Side& odd, const Side& usual) {
         return listDifference(label, odd, usual);
     }
     const auto [own, theirs] = tellingParts(shown(odd.fact), shown(usual.fact));
+    if (isOption(row)) {
+        return QString("%1 runs with %2 on %3, and with %4 on %5")
+            .arg(label.section(' ', 0, -2), own, odd.where, theirs, usual.where);
+    }
     return QString("%1 is %2 on %3 and %4 on %5").arg(label, own, odd.where, theirs, usual.where);
 }
 
