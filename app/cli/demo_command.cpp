@@ -1,31 +1,57 @@
 #include "app/cli/commands.h"
+#include "app/cli/findings_text.h"
 #include "app/demo/demo.h"
+#include "app/investigation.h"
 #include "app/window/run_window.h"
+#include "models/analysis/knowledge.h"
+#include "models/report/export.h"
 
 namespace oddnode {
 namespace {
 
-Result<ExitStatus> run(const QCommandLineParser& parsed) {
-    if (parsed.isSet("out")) {
-        return unpackDemo(parsed.value("out")).map([&] {
-            printLine("The demo's eight nodes are in " + parsed.value("out"));
-            return ExitStatus::Done;
-        });
+Result<void> printAndReport(const Case& demo) {
+    const auto knowledge = loadKnowledge(defaultSiteFolders());
+    Progress progress;
+    const AnalysisPtr analysis = analyse(loadEvidence(demo, *knowledge, progress), demo.marks, *knowledge, progress);
+    for (const Problem& problem : analysis->problems) {
+        printWarning(problem.file + ": " + problem.message);
     }
-    const auto folder = cachedDemo();
-    if (!folder) {
-        return failure(folder.error());
+    printLine(analysis->verdict + "\n\nFindings (a difference is not a cause):");
+    printFindings(*analysis, 5);
+
+    const QString evidence = demo.inputs.front().path;
+    const QDir folder = QFileInfo(".").isWritable() ? QDir::current() : QFileInfo(evidence).dir();
+    const QString report = folder.filePath("oddnode-demo.html");
+    return exportReport(*analysis, demo, report, {}, progress).map([&] {
+        printLine("\nThere is no display to open the window on.\nReport:   " + report + "\nEvidence: " + evidence);
+    });
+}
+
+Result<void> show(const QString& folder) {
+    const Case demo{.inputs = {{.path = folder}}, .title = "Demo: eight GPU nodes"};
+    if (!hasDisplay()) {
+        return printAndReport(demo);
     }
-    const Case demo{.inputs = {{.path = *folder}}, .title = "Demo: eight GPU nodes"};
     runWindow(demo);
-    return ExitStatus::Done;
+    return {};
+}
+
+Result<void> unpack(const QString& folder) {
+    return unpackDemo(folder).map([&] { printLine("The demo's eight nodes are in " + folder); });
+}
+
+Result<ExitStatus> run(const QCommandLineParser& parsed) {
+    if (!parsed.positionalArguments().isEmpty() || (parsed.isSet("out") && parsed.value("out").isEmpty())) {
+        return failure("the demo takes only --out DIR, which unpacks it into that folder.");
+    }
+    const Result<void> done = parsed.isSet("out") ? unpack(parsed.value("out")) : cachedDemo().and_then(show);
+    return done.map([] { return ExitStatus::Done; });
 }
 
 } // namespace
 
 Command demoCommand() {
     return {.name = "demo",
-            .arguments = "[--out DIR]",
             .summary = "Open the built-in incident; with no display, print its verdict and write its report",
             .needs = Command::Needs::AnyScreen,
             .options = {{"out", "Only unpack it into this folder.", "DIR"}},

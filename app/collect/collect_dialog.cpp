@@ -82,7 +82,6 @@ public:
         connect(&m_poll, &QTimer::timeout, this, &CollectDialog::showProgress);
         resize(760, 540);
         updateControls();
-        m_form->setFocus();
     }
 
 private:
@@ -174,6 +173,14 @@ private:
         m_retry->setVisible(!busy && !failedNodes().isEmpty());
         m_open->setVisible(!busy && anyFiles);
         (anyFiles ? m_open : m_start)->setDefault(true);
+        // Hiding or disabling the focused control would pass the focus, and with it Enter, to Close.
+        if (busy) {
+            m_table->setFocus();
+        } else if (anyFiles) {
+            m_open->setFocus();
+        } else {
+            m_form->setFocus();
+        }
     }
 
     std::function<void(const QString&)> m_load;

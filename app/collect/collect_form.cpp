@@ -58,7 +58,7 @@ CollectForm::CollectForm(QWidget* parent)
       m_folder(new QLineEdit(newFolderIn(QDir::home()))), m_since(lineEdit("1d, 6h or 2026-03-10 14:00")),
       m_itemTimeout(spinBox(3600, static_cast<int>(CollectOptions().itemTimeout.count()), " s a command")),
       m_processes(lineEdit("Daemons to look at closely, such as slurmd")), m_cores(new QComboBox),
-      m_coreFolder(lineEdit("Besides the usual places")),
+      m_coreFolder(lineEdit("Optional")),
       m_liveStacks(new QCheckBox("Take the stacks of these processes, which &pauses them briefly")) {
     m_cores->addItems({"Only list them", "Reduce the newest three to stacks", "Fetch the newest, with its libraries"});
     auto* browse = new QPushButton("&Browse…");

@@ -2,6 +2,7 @@
 #include "app/collect/node_list.h"
 #include "app/collect/node_reply.h"
 #include "parsers/loader/loader.h"
+#include "tests/support/daemon.h"
 #include "tests/support/paths.h"
 #include "tests/support/stand_ins.h"
 
@@ -76,6 +77,44 @@ private slots:
             QVERIFY2(environment.contains(kept), kept);
         }
         QVERIFY(collected("process/a-daemon-with-a-long-name/maps").contains("libc.so"));
+    }
+
+    void aCoreIsListedReducedAndFetchedWithItsFiles() {
+        const QDateTime start = QDateTime::currentDateTime().addSecs(-2);
+        const QString core = m_tools->path("core.sleep");
+        QProcess::execute("gdb", {"-nx", "-batch-silent", "-iex", "set debuginfod enabled off", "-ex",
+                                  "catch syscall clock_nanosleep", "-ex", "run", "-ex", "gcore " + core, "--args",
+                                  "/usr/bin/sleep", "9"});
+        if (!QFile::exists(core)) {
+            QSKIP("gdb cannot make a core here, where ptrace is forbidden");
+        }
+        QCOMPARE(QProcess::execute("zstd", {"-q", "--rm", core}), 0);
+        QCOMPARE(
+            runScript({.since = start, .coreFolders = {m_tools->path(".")}, .coreStacks = true, .fetchCore = "newest"}),
+            0);
+
+        QVERIFY(collected("cores.txt").contains("core.sleep.zst"));
+        QVERIFY2(collected("stacks/core.sleep.zst.txt").contains("nanosleep"), collected(manifestName));
+        QCOMPARE(collected("cores/core.sleep.zst"), readFile(core + ".zst"));
+        QCOMPARE(collected("cores/sysroot/usr/bin/sleep"), readFile("/usr/bin/sleep"));
+        QVERIFY(collected(manifestName).contains("/libc.so.6\tcore\tcollected"));
+    }
+
+    void liveStacksAreTakenOnlyOnRequest() {
+        QVERIFY(QFile::link("/usr/bin/sleep", m_tools->path("stuck-rank")));
+        test::Daemon rank;
+        rank.start(m_tools->path("stuck-rank"), {"600"});
+        QCOMPARE(runScript({.processes = {"stuck-rank"}}), 0);
+        QVERIFY(!collected(manifestName).contains("\tstack\t"));
+
+        QVERIFY(QDir(out()).removeRecursively());
+        QCOMPARE(runScript({.processes = {"stuck-rank"}, .liveStacks = true}), 0);
+        const QStringList row = QString(collected(manifestName)).split('\n').filter("\tstack\t").value(0).split('\t');
+        if (row.value(2) == "denied") {
+            QSKIP("this user may not attach to a process");
+        }
+        QCOMPARE(row.value(2), "collected");
+        QVERIFY(collected(row[0]).contains("nanosleep"));
     }
 
     void logsStartAtTheGivenTime_data() {

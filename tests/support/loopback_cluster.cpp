@@ -25,6 +25,11 @@ LoopbackCluster::LoopbackCluster() {
     writeFile(m_files.path("known_hosts"), "cluster " + readFile(m_files.path("host_key.pub")));
     m_files.add("ssh", QString(R"(exec %1 -F %2/ssh_config "$@")").arg(QStandardPaths::findExecutable("ssh"), folder));
     m_files.add("node-login", login);
+    // The site's own settings must not lead clush or pdsh past that ssh.
+    writeFile(m_files.path("clustershell/clush.conf"),
+              "[Main]\nworker: ssh\nssh_path: " + m_files.path("ssh").toUtf8());
+    qputenv("XDG_CONFIG_HOME", folder.toUtf8());
+    qputenv("PDSH_RCMD_TYPE", "ssh");
 
     writeFile(m_files.path("sshd_config"),
               QString("ListenAddress 127.0.0.1:%1\nHostKey %2/host_key\nAuthorizedKeysFile %2/user_key.pub\n"
