@@ -46,6 +46,8 @@ struct Input {
     [[nodiscard]] LineNumber line(std::size_t at = 0) const { return lines[at].number; }
     /// The command's name without its folder or sudo.
     [[nodiscard]] Text program() const;
+    /// The text starts its file, or follows a command or a stack trace, or the admin chose the format.
+    [[nodiscard]] bool isAtTop() const { return isChosen || previous == command; }
     /// The text starts right below a command of one of these space-separated programs.
     [[nodiscard]] bool isOutputOf(Text programs) const { return previous == command && isOneOf(program(), programs); }
     /// The command shows that only part of the output was kept.

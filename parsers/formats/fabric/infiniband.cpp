@@ -49,11 +49,11 @@ struct DeviceShape {
 };
 
 std::size_t readDevice(const Input& input, Output& output, Text device, const DeviceShape& shape) {
-    PairBlock block = readPairs(input, 1, shape.device, ':', shape.isHeading);
+    PairBlock block = readPairs(input, 1, shape.device, {.isHeading = shape.isHeading});
     block.addTo(output, addDevice(input, output, device), shape.device);
     bool hasPort = false;
     for (Text port; !(port = shape.portNumber(input.text(block.end))).empty();) {
-        block = readPairs(input, block.end + 1, shape.port, ':', shape.isHeading);
+        block = readPairs(input, block.end + 1, shape.port, {.isHeading = shape.isHeading});
         block.addTo(output, portOf(device, port), shape.port);
         hasPort = block.pairs.size() > 1;
     }
@@ -148,7 +148,7 @@ std::size_t readIbstatus(const Input& input, Output& output) {
         return 0;
     }
     const Text device = before(after(input.first, "'"), "'");
-    const PairBlock block = readPairs(input, 1, fields, ':', isHeading);
+    const PairBlock block = readPairs(input, 1, fields, {.isHeading = isHeading});
     addDevice(input, output, device);
     block.addTo(output, portOf(device, firstWord(after(input.first, "' port "))), fields);
     return block.end;

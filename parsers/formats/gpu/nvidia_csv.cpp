@@ -63,11 +63,9 @@ std::optional<Layout> layoutOfHeader(const Input& input) {
                       std::ranges::any_of(cellsOf(input.text(1), layout.separator), isModel)));
     }
     const bool fits = cellsOf(input.text(1), layout.separator).size() == layout.properties.size();
-    // One word alone, next to another such word, is a list of properties.
-    const bool isList =
-        layout.properties.size() == 1 &&
-        (input.lines.size() == 1 || startsWithProperty(input.text(1)) || startsWithProperty(input.previous));
-    return isNvidias && !isList && (fits || layout.properties.size() > 2) ? std::optional(layout) : std::nullopt;
+    // Amid other text, one word alone is a heading or an item of a list.
+    const bool isTable = layout.properties.size() > 1 || (input.isAtTop() && !startsWithProperty(input.text(1)));
+    return isNvidias && isTable && (fits || layout.properties.size() > 2) ? std::optional(layout) : std::nullopt;
 }
 
 std::optional<Layout> layoutOfCommand(const Input& input) {
@@ -99,8 +97,7 @@ Text propertyOf(Text cell) {
 }
 
 std::optional<Layout> layoutOfCells(const Input& input) {
-    if ((!input.isWholeFile && !input.isChosen && input.previous != input.command) || input.first.size() > 4000 ||
-        !contains(input.first, ", ")) {
+    if (!input.isAtTop() || input.first.size() > 4000 || !contains(input.first, ", ")) {
         return std::nullopt;
     }
     const Words cells = cellsOf(input.first, ',');

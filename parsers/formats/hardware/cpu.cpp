@@ -11,12 +11,9 @@ using enum Kind;
 
 const Subject processor{"cpu/", "CPU "};
 
-/// On a terminal lscpu wraps the flags, even within a word.
-bool hasWrappedFlags(const Input& input, const PairBlock& block) {
-    const auto flags = static_cast<std::size_t>(
-        std::ranges::find(input.lines.first(block.end), block.find("Flags").line, &TextLine::number) -
-        input.lines.begin());
-    return flags + 1 < block.end && !contains(input.text(flags + 1), ":");
+/// On a terminal lscpu wraps the flags, even within a word, so that they cannot be put together again.
+bool continues(const Pair& pair, Text /*above*/, Text line) {
+    return pair.name == "Flags" && line.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_ ") == nowhere;
 }
 
 } // namespace
@@ -60,13 +57,11 @@ std::size_t readLscpu(const Input& input, Output& output) {
     if (!input.isChosen && !input.first.starts_with("Architecture:") && !input.isOutputOf("lscpu")) {
         return 0;
     }
-    PairBlock block = readPairs(input, 0, fields);
+    PairBlock block = readPairs(input, 0, fields, {.continues = continues});
     if (!input.isEnough(block.pairs.size(), 3)) {
         return 0;
     }
-    if (hasWrappedFlags(input, block)) {
-        std::erase_if(block.pairs, [](const Pair& pair) { return pair.name == "Flags"; });
-    }
+    std::erase_if(block.pairs, [](const Pair& pair) { return !pair.wrapped.empty(); });
     block.addTo(output, processor, fields);
     return block.end;
 }

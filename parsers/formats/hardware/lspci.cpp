@@ -12,6 +12,20 @@ bool isDevice(Text text) {
     return !pciAddress(address).empty() && contains(text, ": ");
 }
 
+/// Where a paste lost the indentation, the details reach to the last line that is surely one.
+std::size_t endOfDetails(const Input& input, std::size_t device) {
+    constexpr std::size_t longestUnknownRun = 30;
+    std::size_t end = endOfIndented(input, device);
+    const bool isFlat = end == device + 1;
+    for (std::size_t at = end; isFlat && at < end + longestUnknownRun && !isDevice(input.text(at)); ++at) {
+        const Text text = input.text(at);
+        const bool isDetail = isOneOf(firstWord(text), "Subsystem: Capabilities: Lnk*: ACSCtl:") ||
+                              text.starts_with("Kernel driver in use:") || text.starts_with("Kernel modules:");
+        end = isDetail ? at + 1 : end;
+    }
+    return end;
+}
+
 /// Without what only -nn and -v add.
 std::string plainName(Text description) {
     static const RE2 extras(R"( \[[0-9a-f]{4}:[0-9a-f]{4}\]| \(prog-if .*| \(rev ..\))");
@@ -55,7 +69,7 @@ std::size_t readLspci(const Input& input, Output& output) {
         hasRoot = hasRoot || contains(type, "bridge");
         // An idle GPU slows its link, and that of the bridge above it.
         const bool savesPower = isOneOf(firstWord(type), "VGA 3D Display PCI Audio Processing");
-        for (const std::size_t end = endOfIndented(input, at); ++at < end;) {
+        for (const std::size_t end = endOfDetails(input, at); ++at < end;) {
             addDetail(output, subject, splitPair(input.text(at), ':', input.line(at)).value_or(Pair()), savesPower);
         }
     }

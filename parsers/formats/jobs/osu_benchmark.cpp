@@ -46,7 +46,10 @@ std::size_t readOsuBenchmark(const Input& input, Output& output) {
     const std::size_t start = skipWhile(input, 1, [](Text text) {
         return !text.starts_with("# OSU ") && (text.starts_with('#') || text.starts_with("[ pairs"));
     });
-    const Text headings = input.text(start - 1);
+    Text headings;
+    for (std::size_t at = 1; at < start; ++at) {
+        headings = startsWithWords(input.text(at), "# Size") ? input.text(at) : headings;
+    }
     const auto rows = readRows(input, start, readingRow);
     const std::string name = uniqueName(output.document(), title);
     const std::string key = concat({"bench/", slug(name), "/"});

@@ -11,11 +11,14 @@ namespace {
 using enum Kind;
 
 Subject hostNamed(Text host) {
-    return {concat({"scheduler/", host, "/"}), "the scheduler's "};
+    return {concat({"scheduler/", host, "/"}), "the scheduler's ", concat({" for ", host})};
 }
 
 /// How full a node is does not make it odd. That it is drained, down or unreachable does.
 void addState(Output& output, const Subject& host, const Pair& state, bool isFull = false) {
+    if (state.value.empty()) {
+        return;
+    }
     std::string spaced = lowered(state.value);
     std::ranges::replace_if(spaced, [](char character) { return character == '+' || character == ','; }, ' ');
     Words words = splitWords(spaced);
@@ -25,7 +28,7 @@ void addState(Output& output, const Subject& host, const Pair& state, bool isFul
                (isFull && word == "closed");
     });
     output.add({host.key + "state",
-                host.label + "node state",
+                host.label + "node state" + host.labelEnd,
                 state.value,
                 state.line,
                 Members,
@@ -33,10 +36,29 @@ void addState(Output& output, const Subject& host, const Pair& state, bool isFul
                 words.empty() ? "in_service" : join(words, ",")});
 }
 
+/// Slurm gives memory in MiB, and the others with a unit.
+void addAttributes(Output& output, const Subject& host, const Fields& fields, const PairBlock& block) {
+    for (const Pair& pair : block.pairs) {
+        const Field* field = findField(fields, pair.name);
+        if (field != nullptr && field->kind == Capacity && !std::isnan(leadingNumber(pair.value)) &&
+            !isDigits(pair.value)) {
+            output.add({concat({host.key, field->key}),
+                        concat({host.label, field->key, host.labelEnd}),
+                        pair.value,
+                        pair.line,
+                        Capacity,
+                        {},
+                        numberText(std::round(bytesOf(pair.value) / (1024 * 1024)))});
+        } else if (field != nullptr && pair.value != "-") {
+            addField(output, host, *field, pair);
+        }
+    }
+}
+
 /// Most nodes print no reason, so "none" stands in for it.
 void addReason(Output& output, const Subject& host, const Pair& reason, LineNumber heading) {
     output.add({host.key + "reason",
-                host.label + "reason",
+                host.label + "reason" + host.labelEnd,
                 reason.value.empty() ? "none" : reason.value,
                 reason.value.empty() ? heading : reason.line,
                 Plain,
@@ -98,7 +120,7 @@ std::size_t readScontrolNode(const Input& input, Output& output) {
         splitSlurmPairs(input.text(at), input.line(at), block.pairs);
     }
     const Subject host = hostNamed(block.find("NodeName").value);
-    block.addTo(output, host, fields);
+    addAttributes(output, host, fields, block);
     if (const Pair state = block.find("State"); !state.value.empty()) {
         addState(output, host, state);
         addReason(output, host, block.find("Reason"), state.line);
@@ -124,25 +146,24 @@ std::size_t readLsfHosts(const Input& input, Output& output) {
         return 0;
     }
     const Words headings = splitWords(input.first);
-    const auto rows = readRows(input, 1, [&](Text text) -> std::optional<PairBlock> {
+    std::size_t end = 1;
+    for (; end < input.lines.size(); ++end) {
+        Text text = input.text(end);
         PairBlock row;
         for (const Text heading : headings) {
-            row.pairs.push_back({heading, heading == "RESOURCES" ? trimmed(std::exchange(text, {})) : takeWord(text)});
+            row.pairs.push_back(
+                {heading, heading == "RESOURCES" ? trimmed(std::exchange(text, {})) : takeWord(text), input.line(end)});
         }
         const Text count = row.find(isBhosts ? "NJOBS" : "ncpus").value;
-        return trimmed(text).empty() && (isDigits(count) || count == "-") ? std::optional(row) : std::nullopt;
-    });
-    for (const auto& [row, line] : rows.all) {
+        if (!text.empty() || (!isDigits(count) && count != "-")) {
+            break;
+        }
         const Subject host = hostNamed(row.pairs.front().value);
-        for (const Pair& pair : row.pairs) {
-            addField(output, host, fields, {pair.name, pair.value, line});
-        }
-        if (isBhosts) {
-            // Without -w, bhosts says "closed" both of a host that is full and of one that an admin closed.
-            addState(output, host, {{}, row.find("STATUS").value, line}, leadingNumber(row.find("NJOBS").value) > 0);
-        }
+        addAttributes(output, host, fields, row);
+        // Without -w, bhosts says "closed" both of a host that is full and of one that an admin closed.
+        addState(output, host, row.find("STATUS"), leadingNumber(count) > 0);
     }
-    return rows.end;
+    return end;
 }
 
 /// Torque and PBS Professional.
@@ -177,7 +198,7 @@ std::size_t readPbsnodes(const Input& input, Output& output) {
         }
     }
     const Subject host = hostNamed(input.first);
-    block.addTo(output, host, fields);
+    addAttributes(output, host, fields, block);
     addState(output, host, block.find("state"));
     addReason(output, host, block.find(next.starts_with("Mom") ? "comment" : "note"), input.line());
     return end;

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-// /proc/PID/maps, smaps and status.
+// /proc/PID/maps, smaps, status and cmdline.
 
 namespace oddnode::formats {
 namespace {
@@ -36,6 +36,10 @@ std::string prefixOf(const Input& input, Text program) {
     return input.origin.processPrefix.empty() ? concat({"process/", program, "/"}) : input.origin.processPrefix;
 }
 
+Text ownerOf(Text prefix) {
+    return before(after(prefix, "/"), "/");
+}
+
 } // namespace
 
 std::size_t readProcMaps(const Input& input, Output& output) {
@@ -46,7 +50,7 @@ std::size_t readProcMaps(const Input& input, Output& output) {
     const Text program = first->starts_with('/') ? baseName(before(*first, " (deleted)")) : "unknown";
     const std::string prefix = prefixOf(input, program);
     const std::string listing = prefix + "library";
-    const Text owner = before(after(prefix, "/"), "/");
+    const Text owner = ownerOf(prefix);
     bool reachesStack = false;
     std::size_t end = 0;
     for (; end < input.lines.size(); ++end) {
@@ -68,6 +72,18 @@ std::size_t readProcMaps(const Input& input, Output& output) {
         output.addListing(input, listing);
     }
     return end;
+}
+
+std::size_t readProcCmdline(const Input& input, Output& output) {
+    if (!input.isWholeFile || input.origin.processPrefix.empty() || !input.origin.role.ends_with("/cmdline")) {
+        return 0;
+    }
+    Words arguments;
+    std::ranges::transform(input.lines, std::back_inserter(arguments), &TextLine::text);
+    const Text prefix = input.origin.processPrefix;
+    output.add({concat({prefix, "cmdline"}), concat({"the command line of ", ownerOf(prefix)}), join(arguments, " "),
+                input.line()});
+    return input.lines.size();
 }
 
 std::size_t readProcStatus(const Input& input, Output& output) {
@@ -94,12 +110,12 @@ std::size_t readProcStatus(const Input& input, Output& output) {
     if (!input.first.starts_with("Name:") || !isOneOf(firstWord(input.text(1)), "Umask: State:")) {
         return 0;
     }
-    const PairBlock block = readPairs(input, 0, fields, ':');
+    const PairBlock block = readPairs(input, 0, fields);
     if (block.find("Pid").value.empty()) {
         return 0;
     }
     const std::string prefix = prefixOf(input, block.find("Name").value);
-    block.addTo(output, {prefix + "status/", {}, concat({" of ", before(after(prefix, "/"), "/")})}, fields);
+    block.addTo(output, {prefix + "status/", {}, concat({" of ", ownerOf(prefix)})}, fields);
     return block.end;
 }
 

@@ -63,18 +63,11 @@ std::optional<Pair> shellAssignment(Text text, LineNumber line) {
 Assignments readAssignments(const Input& input) {
     Assignments assignments;
     for (std::size_t& at = assignments.end; at < input.lines.size(); ++at) {
-        const Text text = input.text(at);
-        const auto assignment = shellAssignment(before(text, Text("\0", 1)), input.line(at));
+        const auto assignment = shellAssignment(input.text(at), input.line(at));
         if (!assignment) {
             break;
         }
         assignments.all.push_back(*assignment);
-        // /proc/PID/environ parts its variables with NUL.
-        for (const Text more : split(after(text, Text("\0", 1)), '\0')) {
-            if (const auto next = shellAssignment(more, input.line(at))) {
-                assignments.all.push_back(*next);
-            }
-        }
         at += continuationOf(input, at, *assignment, assignments.all.size());
     }
     return assignments;

@@ -169,8 +169,7 @@ std::size_t readSettings(const Input& input, Output& output) {
         }
     }
     // The assignments in a script under etc/ are code.
-    return !input.origin.isSettings && shellAssignment(before(input.first, Text("\0", 1))) ? readExcerpt(input, output)
-                                                                                           : 0;
+    return !input.origin.isSettings && shellAssignment(input.first) ? readExcerpt(input, output) : 0;
 }
 
 } // namespace oddnode::formats

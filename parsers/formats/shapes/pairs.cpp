@@ -53,19 +53,24 @@ void PairBlock::addTo(Output& output, const Subject& subject, const Fields& fiel
     }
 }
 
-PairBlock readPairs(const Input& input, std::size_t start, const Fields& fields, char separator,
-                    bool (*isHeading)(Text)) {
+PairBlock readPairs(const Input& input, std::size_t start, const Fields& fields, const PairSyntax& syntax) {
     constexpr std::size_t longestUnknownRun = 6;
     PairBlock block{.end = start};
     const std::size_t margin = indentOf(input.lines.front().text);
     for (std::size_t at = start; at < input.lines.size() && at <= block.end + longestUnknownRun; ++at) {
         const Text text = input.text(at);
-        if (isHeading != nullptr && isHeading(text)) {
+        if (syntax.isHeading != nullptr && syntax.isHeading(text)) {
             break;
         }
-        const auto pair = splitPair(text, separator, input.line(at));
+        const auto pair = splitPair(text, syntax.separator, input.line(at));
         if (pair && findField(fields, pair->name) != nullptr) {
-            block.pairs.push_back(*pair);
+            Pair& known = block.pairs.emplace_back(*pair);
+            const std::size_t next = at + 1;
+            while (syntax.continues != nullptr && at + 1 < input.lines.size() &&
+                   syntax.continues(known, input.text(at), input.text(at + 1))) {
+                ++at;
+            }
+            known.wrapped = input.lines.subspan(next, at + 1 - next);
             block.end = at + 1;
         } else if (at == block.end && indentOf(input.lines[at].text) > margin &&
                    (start > 0 || block.pairs.size() > 3)) {

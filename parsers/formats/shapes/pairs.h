@@ -32,6 +32,8 @@ struct Pair {
     Text name;
     Text value;
     LineNumber line;
+    /// The further lines of a value that the tool wrapped.
+    TextLines wrapped;
 };
 
 std::optional<Pair> splitPair(Text text, char separator, LineNumber line = {});
@@ -51,10 +53,17 @@ struct PairBlock {
     void addTo(Output& output, const Subject& subject, const Fields& fields) const;
 };
 
+struct PairSyntax {
+    char separator = ':';
+    /// Whether a line ends the block.
+    bool (*isHeading)(Text) = nullptr;
+    /// Whether a line goes on with the value above it.
+    bool (*continues)(const Pair& pair, Text above, Text line) = nullptr;
+};
+
 /// Reads from `start` to the last known field. Other lines between fields are passed over, as are indented ones
-/// after them. A line for which `isHeading` holds ends the block.
-PairBlock readPairs(const Input& input, std::size_t start, const Fields& fields, char separator = ':',
-                    bool (*isHeading)(Text) = nullptr);
+/// after them.
+PairBlock readPairs(const Input& input, std::size_t start, const Fields& fields, const PairSyntax& syntax = {});
 
 /// A format that is one such block, with at least `usual` known fields from its first line on.
 std::size_t readPairFormat(const Input& input, Output& output, const Subject& subject, const Fields& fields,

@@ -51,14 +51,7 @@ std::size_t skipWhile(const Input& input, std::size_t start, const Test& holds) 
     return start;
 }
 
-/// The place after the lines that are indented under the one at `heading`.
-inline std::size_t endOfIndented(const Input& input, std::size_t heading) {
-    const std::size_t margin = indentOf(input.lines[heading].text);
-    std::size_t end = heading + 1;
-    while (end < input.lines.size() && indentOf(input.lines[end].text) > margin) {
-        ++end;
-    }
-    return end;
-}
+/// The place after the lines that are indented under the one at `heading`, all with tabs or all with spaces.
+std::size_t endOfIndented(const Input& input, std::size_t heading);
 
 } // namespace oddnode::formats

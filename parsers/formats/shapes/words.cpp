@@ -185,6 +185,14 @@ double leadingNumber(Text text) {
     return std::isfinite(number) ? number : NAN;
 }
 
+double bytesOf(Text amount) {
+    std::string text = lowered(amount);
+    std::ranges::replace(text, ',', '.');
+    const std::size_t unit = text.find_first_not_of("0123456789.");
+    const std::size_t power = unit == nowhere ? nowhere : Text("kmgtpe").find(text[unit]);
+    return leadingNumber(text) * (power == nowhere ? 1 : std::pow(1024, static_cast<double>(power + 1)));
+}
+
 std::string numberText(double number) {
     std::array<char, 400> digits{};
     const auto written = std::to_chars(digits.begin(), digits.end(), number, std::chars_format::fixed);

@@ -51,6 +51,8 @@ std::vector<std::string> shellWords(Text text);
 
 /// The number that the text starts with, or NAN.
 double leadingNumber(Text text);
+/// "1K-blocks", "1,5T" or "257gb", in powers of 1024. A bare number stays as it is.
+double bytesOf(Text amount);
 /// In full, and without a fraction when it has none.
 std::string numberText(double number);
 /// "00000000:3E:00.0" and "3e:00.0" are "0000:3e:00.0". Empty for anything that is not a PCI address.

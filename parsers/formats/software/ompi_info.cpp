@@ -1,8 +1,6 @@
 #include "parsers/formats/jobs/options.h"
 #include "parsers/formats/shapes/pairs.h"
 
-#include <algorithm>
-
 namespace oddnode::formats {
 namespace {
 
@@ -35,14 +33,14 @@ const Fields fields{{"Open MPI", Version, "version"},
                     {"Fault *"},
                     {"FT *"}};
 
-/// The value with the lines that ompi_info wrapped it onto.
-std::string unwrapped(const Input& input, const Pair& pair, std::size_t end) {
+bool continues(const Pair& /*pair*/, Text above, Text line) {
+    return above.ends_with(',') || line.starts_with('\'') || (line.ends_with('\'') && !contains(line, ": "));
+}
+
+std::string unwrapped(const Pair& pair) {
     std::string value(pair.value);
-    const TextLines lines = input.lines.first(end);
-    auto at =
-        static_cast<std::size_t>(std::ranges::lower_bound(lines, pair.line, {}, &TextLine::number) - lines.begin());
-    while (++at < end && !contains(input.text(at), ": ")) {
-        value += concat({" ", input.text(at)});
+    for (const TextLine& line : pair.wrapped) {
+        value += concat({" ", trimmed(line.text)});
     }
     return value;
 }
@@ -54,7 +52,7 @@ std::size_t readOmpiInfo(const Input& input, Output& output) {
     if (!isTop && !(input.first.starts_with("MCA ") && contains(input.first, " (MCA v"))) {
         return 0;
     }
-    const PairBlock block = readPairs(input, 0, fields);
+    const PairBlock block = readPairs(input, 0, fields, {.continues = continues});
     if (!input.isEnough(block.pairs.size(), 2)) {
         return 0;
     }
@@ -67,9 +65,9 @@ std::size_t readOmpiInfo(const Input& input, Output& output) {
                         Plain, "mpi/component"});
             hasComponents = true;
         } else if (pair.name == "Configure command line") {
-            addConfigureOptions(input, output, shellWords(unwrapped(input, pair, block.end)), pair.line);
+            addConfigureOptions(input, output, shellWords(unwrapped(pair)), pair.line);
         } else if (findField(fields, pair.name)->kind != Ignored) {
-            addField(output, {"mpi/", "Open MPI "}, fields, {pair.name, unwrapped(input, pair, block.end), pair.line});
+            addField(output, {"mpi/", "Open MPI "}, fields, {pair.name, unwrapped(pair), pair.line});
         }
     }
     if (isTop && hasComponents) {

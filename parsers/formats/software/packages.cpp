@@ -107,7 +107,8 @@ std::size_t readRpmInfo(const Input& input, Output& output) {
     if (!startsRpmInfo(input, 0)) {
         return 0;
     }
-    const PairBlock block = readPairs(input, 1, fields, ':', [](Text text) { return startsWithWords(text, "Name :"); });
+    const PairBlock block =
+        readPairs(input, 1, fields, {.isHeading = [](Text text) { return startsWithWords(text, "Name :"); }});
     const Pair version = block.find("Version");
     const Text release = firstWord(block.find("Release").value);
     if (release.empty() || version.value.empty()) {

@@ -77,15 +77,6 @@ std::optional<Disk> diskRow(Text text) {
     return Disk{words[words.size() - 4], words.back(), text.substr(slash + 1)};
 }
 
-/// "1K-blocks", "1024-blocks", "512-blocks" or "1G-blocks" in the header, or "20G" in a row.
-double bytesOf(Text amount) {
-    std::string text(amount);
-    std::ranges::replace(text, ',', '.');
-    const std::size_t unit = text.find_first_not_of("0123456789.");
-    const std::size_t power = unit == nowhere ? nowhere : Text("KMGTPE").find(text[unit]);
-    return leadingNumber(text) * (power == nowhere ? 1 : std::pow(1024, static_cast<double>(power + 1)));
-}
-
 } // namespace
 
 std::size_t readMount(const Input& input, Output& output) {

@@ -17,8 +17,10 @@ bool isInterface(Text text) {
 }
 
 std::size_t endOfInterface(const Input& input, std::size_t heading) {
-    return skipWhile(input, endOfIndented(input, heading),
-                     [](Text text) { return isOneOf(firstWord(text), "link/* inet inet6 valid_lft altname"); });
+    return skipWhile(input, endOfIndented(input, heading), [](Text text) {
+        return isOneOf(firstWord(text), "link/* inet inet6 valid_lft altname RX: TX:") ||
+               text.find_first_not_of("0123456789 ") == nowhere;
+    });
 }
 
 /// "RX: bytes packets errors ..." with the numbers on the next line.

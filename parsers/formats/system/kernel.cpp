@@ -41,8 +41,7 @@ bool isKernelCmdline(const Input& input) {
     return input.isWholeFile && input.lines.size() == 1 && input.origin.processPrefix.empty() &&
            !input.origin.isSettings &&
            (contains(input.first, " root=") || input.first.starts_with("root=") ||
-            (contains(input.origin.role, "cmdline") && contains(input.first, "=") &&
-             !contains(input.first, Text("\0", 1))));
+            (contains(input.origin.role, "cmdline") && contains(input.first, "=")));
 }
 
 } // namespace
