@@ -26,7 +26,10 @@ Result<void> writeAtomically(const QString& path, const std::function<Result<voi
 
 Result<void> writeAtomically(const QString& path, const QByteArray& content) {
     return writeAtomically(path, [&](QIODevice& file) {
-        file.write(content);
+        // A write that fills the disk is only cut short. It is the next one that fails.
+        for (qint64 done = 0, wrote = 1; done < content.size() && wrote > 0; done += wrote) {
+            wrote = file.write(content.constData() + done, content.size() - done);
+        }
         return Result<void>();
     });
 }

@@ -20,12 +20,8 @@ QString titleOf(const Case& current) {
     return current.title.trimmed().isEmpty() ? "Incident report" : current.title.simplified();
 }
 
-Blocks opening(const Analysis& analysis) {
+Blocks opening(const Analysis& analysis, std::size_t files) {
     const std::vector<Node>& nodes = analysis.incident->nodes;
-    std::size_t files = 0;
-    for (const Node& node : nodes) {
-        files += node.documents.size();
-    }
     const QStringList about{QDate::currentDate().toString(Qt::ISODate), report::counted(nodes.size(), "node"),
                             report::counted(files, "file"),
                             QString("oddnode " + QCoreApplication::applicationVersion()).trimmed()};
@@ -81,7 +77,7 @@ Report draftReport(const Analysis& analysis, const Case& current, ReportParts pa
         return draft;
     }
     const report::FileList files = report::listFiles(analysis, parts.checksums, progress);
-    draft.front = {{nullptr, opening(analysis)},
+    draft.front = {{nullptr, opening(analysis, files.total)},
                    {"Affected nodes", report::affectedNodes(analysis, current.marks)},
                    {"Top findings", report::topFindings(analysis)},
                    {"Next steps", {report::NumberedList{report::nextSteps(analysis)}}}};

@@ -63,6 +63,8 @@ struct Excerpt {
     QString caption;
     std::vector<Line> lines;
     Request request;
+    /// Its marked lines show what is usual, not what is wrong.
+    bool ofPeer = false;
 
     /// What stands before a line, equally wide for all: "> 18  ".
     [[nodiscard]] QString gutter(const Line& line) const;

@@ -51,7 +51,7 @@ public:
             m_x = {m_x.low - 0.5, m_x.high + 0.5};
         }
         m_step = roundStep(m_y.high > m_y.low ? (m_y.high - m_y.low) / 5 : 1);
-        m_y = {std::floor(m_y.low / m_step) * m_step, (std::floor(m_y.high / m_step) + 1) * m_step};
+        m_y = {std::floor(m_y.low / m_step) * m_step, std::max(1.0, std::ceil(m_y.high / m_step)) * m_step};
     }
 
     void paint() {
@@ -121,6 +121,11 @@ private:
         }
     }
 
+    /// Faint, so that the marked nodes show among many.
+    [[nodiscard]] QColor rangeColor() const {
+        return {m_ink.accent.red(), m_ink.accent.green(), m_ink.accent.blue(), 120};
+    }
+
     /// One bar from the lowest to the highest reading, for all the nodes that fall within three pixels.
     void paintRanges() {
         std::map<int, Range> columns;
@@ -129,7 +134,7 @@ private:
                 columns[qRound(place(point).x() / 3)].include(place(point).y());
             }
         }
-        m_painter->setPen(QPen(m_ink.accent, 2));
+        m_painter->setPen(QPen(rangeColor(), 2));
         for (const auto& [column, range] : columns) {
             m_painter->drawLine(QLineF(column * 3, range.low - 1, column * 3, range.high + 1));
         }
@@ -156,7 +161,7 @@ private:
         if (crowded) {
             paintRanges();
             addToLegend("Lowest to highest",
-                        [&](QPointF at) { m_painter->fillRect(QRectF(at.x(), 4, 2, 12), m_ink.accent); });
+                        [&](QPointF at) { m_painter->fillRect(QRectF(at.x(), 4, 2, 12), rangeColor()); });
         } else {
             paintDots(false);
             addToLegend("One GPU", [&](QPointF at) { dot(at, false); });
@@ -196,7 +201,8 @@ private:
     [[nodiscard]] QString tickText(double position) const {
         if (m_chart->axis == Chart::Axis::Bytes) {
             return QLocale(QLocale::English)
-                .formattedDataSize(static_cast<qint64>(std::exp2(std::min(position, 62.0))), 0);
+                .formattedDataSize(static_cast<qint64>(std::exp2(std::min(position, 62.0))), 0)
+                .replace("bytes", "B");
         }
         if (m_chart->axis == Chart::Axis::Time) {
             const auto time = QDateTime::fromSecsSinceEpoch(static_cast<qint64>(position), QTimeZone::utc());

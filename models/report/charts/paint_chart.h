@@ -7,7 +7,7 @@ class QPainter;
 
 namespace oddnode::report {
 
-constexpr QSize chartSize(680, 210);
+constexpr QSize chartSize(680, 180);
 
 /// Draws with nothing but a painter, which unlike Qt Charts works on any thread and keeps text as text in SVG and PDF.
 /// What it draws is bounded by the pixels, however many nodes and readings there are.

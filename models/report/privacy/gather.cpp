@@ -24,11 +24,13 @@ std::optional<Kind> identityNamed(const QString& name) {
         return QRegularExpression(QString("(?:^|[_. -])(?:%1)$").arg(pattern),
                                   QRegularExpression::CaseInsensitiveOption);
     };
-    static const std::array kinds{std::pair(Kind::Host, names("host_?name|node_?name|host|fqdn|cluster_?name")),
-                                  std::pair(Kind::User, names("user|user_?name|logname")),
-                                  std::pair(Kind::Home, QRegularExpression("^HOME$")),
-                                  std::pair(Kind::Serial, names("serial|serial[_ ]?number|asset[_ ]tag")),
-                                  std::pair(Kind::Address, names("guid"))};
+    static const std::array kinds{
+        std::pair(Kind::Host, QRegularExpression("[a-z](?:Host|Machine)$|^ClusterName$|^MASTER_ADDR$")),
+        std::pair(Kind::Host, names("host_?name|node_?name|host|fqdn|cluster_?name")),
+        std::pair(Kind::User, names("user|user_?name|logname")),
+        std::pair(Kind::Home, QRegularExpression("^HOME$")),
+        std::pair(Kind::Serial, names("serial|serial[_ ]?number|asset[_ ]tag")),
+        std::pair(Kind::Address, names("guid"))};
     const auto found = std::ranges::find_if(kinds, [&](const auto& each) { return name.contains(each.second); });
     return found == kinds.end() ? std::nullopt : std::optional(found->first);
 }

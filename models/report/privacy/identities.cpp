@@ -39,6 +39,13 @@ bool isPrivateDomain(const QString& name) {
            !name.startsWith("localhost.");
 }
 
+/// Such as login2 and node04, but not the NUMA node0.
+bool isUsualHostName(const QString& name) {
+    static const QRegularExpression number(R"(-?\d+$)");
+    const QString stem = QString(name).remove(number);
+    return isListed("host stem", stem) || (isListed("node stem", stem) && name[name.size() - 2].isDigit());
+}
+
 bool isMailbox(const QString& address) {
     static const QRegularExpression unit(R"(\.(?:service|socket|slice|scope|timer|target|mount|device)$)");
     return !address.contains(unit);
@@ -64,6 +71,10 @@ const std::vector<Pattern>& patterns() {
         {Email, anyCase(R"((?<![\w.+-])[\w.+-]++@[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}\b)"), isMailbox},
         {Host, exact(R"((?<![\w.-])(?:[a-zA-Z\d][\w-]*+\.){2,10}[a-z]{2,11}(?![\w(-]|\.\w))"), isPrivateDomain},
         {Domain, exact(R"((?<![\w.-])[a-zA-Z\d][\w-]*+\.(?:com|org|net|edu|gov|mil)(?![\w(-]|\.\w))"), isPrivateDomain},
+        {Host, exact(R"((?<![a-zA-Z\d])[a-z]{2,12}-?\d{1,5}(?![a-zA-Z\d]|\.\d))"), isUsualHostName},
+        // An NFS server, and the value of an option that names a host.
+        {Host, exact(R"((?<![^\s=])[a-zA-Z][\w.-]*\d(?=:/\w))")},
+        {Host, exact(R"((?<!\S)--?[\w-]{0,30}(?:host|server|master|addr|nodelist)[ =]\K[a-zA-Z][\w.-]*\d[\w-]*)")},
         // The host of a syslog line, of Open MPI's "[host:pid]", and of a shell prompt.
         {Host,
          exact(
@@ -72,7 +83,7 @@ const std::vector<Pattern>& patterns() {
         {Host, exact(R"(\b[a-z_][\w-]*@\K[a-zA-Z][\w.-]*(?=:[~/]| [~/\w.-]+\][$#]))")},
         {Host,
          anyCase(
-             R"((?:\b|_)(?:r?host|host_?name|node_?name|node|server)["']?(?:=|: | = )["']?\K[a-z][\w.-]*\d[\w-]*)")},
+             R"((?:hosts?|host_?name|node_?name|nodelist|\bnode|server|master|machine|_addr)["']?(?:=|: | = )["']?\K[a-z][\w.-]*\d[\w-]*)")},
         {User,
          exact(R"((?<![\w.-])[a-z_][\w.-]*+(?=@(?:[a-zA-Z][\w.-]*(?::[~/]| [~/\w.-]+\][$#])|pts/|notty|\d+\.\d+\.)))")},
         {User, exact(R"((?:/home\d*|/homes|/[Uu]sers)/(?:\d+/|[a-z]/)?\K\w[\w.-]*\w)")},

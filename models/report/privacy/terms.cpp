@@ -85,9 +85,12 @@ void Terms::addHost(const QString& name) {
     }
     // One word is too likely to mean something else elsewhere, as "cluster" and "txt" do.
     const QString domain = name.section('.', 1);
-    if (domain.contains('.') && hasLetter(domain)) {
+    if (!hasLetter(domain) || isListed("file ending", domain.section('.', -1))) {
+        return;
+    }
+    if (domain.contains('.')) {
         insert(Kind::Domain, domain);
-    } else if (hasLetter(domain) && !isListed("generic host", domain)) {
+    } else if (!isListed("generic host", domain)) {
         insert(Kind::Domain, '.' + domain);
     }
 }

@@ -82,20 +82,26 @@ Section comparison(const Analysis& analysis, const Marks& marks) {
     Section section{.title = graded ? "Good against bad" : "Side by side"};
     const std::vector<Difference> found = differences(analysis, subject, reference);
     if (found.empty()) {
+        const auto isShared = [&](const FactRow& row) {
+            return isKnown(analysis.facts->cell(row, subject)) && isKnown(analysis.facts->cell(row, reference));
+        };
+        if (std::ranges::none_of(analysis.facts->rows(), isShared)) {
+            return {};
+        }
         section.blocks = {
             Paragraph{left + " and " + right + " agree on every fact that both give, apart from what always varies."}};
         return section;
     }
-    Table table{{{"Fact", 27},
-                 {graded ? left + " (bad)" : left, 31, true},
-                 {graded ? right + " (good)" : right, 31, true},
+    Table table{{{"Fact", 33},
+                 {graded ? left + " (bad)" : left, 28, true},
+                 {graded ? right + " (good)" : right, 28, true},
                  {"Finding", 11}}};
     for (const auto& [row, finding] : found | std::views::take(mostRows)) {
         const bool cited = finding < analysis.findings.size();
         table.rows.push_back(
             {{rowName(*row), cellText(analysis.facts->cell(*row, subject)),
               cellText(analysis.facts->cell(*row, reference)), cited ? QString::number(finding + 1) : QString()},
-             cited});
+             cited && !isMinor(analysis.findings[finding])});
     }
     section.blocks = {Paragraph{"Where the two differ, apart from what always varies, such as pids, clocks and load. "
                                 "A difference is not a cause.",

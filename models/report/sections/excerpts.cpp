@@ -46,6 +46,11 @@ bool hasLine(const Evidence& evidence) {
     return evidence.document && evidence.document->isText && evidence.line.valid();
 }
 
+bool hasFrames(const Evidence& evidence) {
+    return evidence.document && evidence.stack && *evidence.stack < evidence.document->stacks.size() &&
+           !evidence.document->stacks[*evidence.stack].frames.empty();
+}
+
 Excerpt excerptAround(const Evidence& evidence, const QString& caption, std::uint32_t context, std::uint32_t more) {
     const std::uint32_t line = evidence.line.value;
     return {.caption = caption,

@@ -7,6 +7,8 @@
 namespace oddnode::report {
 
 bool hasLine(const Evidence& evidence);
+/// Whether it is a stack, and one with frames.
+bool hasFrames(const Evidence& evidence);
 
 /// Asks for the evidence's line, and as many after it, marked among their neighbours.
 Excerpt excerptAround(const Evidence& evidence, const QString& caption, std::uint32_t context, std::uint32_t more = 0);

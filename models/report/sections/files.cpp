@@ -60,20 +60,21 @@ QString sha256Of(const Source& source, Progress& progress) {
 
 FileList listFiles(const Analysis& analysis, bool checksums, Progress& progress) {
     const std::vector<NodeFile> chosen = filesWorthListing(analysis);
-    QHash<QString, int> shares;
-    std::size_t total = 0;
+    QHash<QString, QSet<const Source*>> shares;
     for (const Node& node : analysis.incident->nodes) {
-        total += node.documents.size();
         for (const DocumentPtr& document : node.documents) {
-            ++shares[document->source->name()];
+            shares[document->source->name()].insert(document->source.get());
         }
     }
-    FileList list{.leftOut = total - std::min(total, chosen.size())};
+    FileList list{.total = static_cast<std::size_t>(shares.size())};
+    QSet<QString> listed;
     for (const auto& [node, source] : chosen) {
         const QString part = " (the lines of " + analysis.incident->node(node).name + ')';
-        list.files.push_back({source->name() + (shares[source->name()] > 1 ? part : QString()), source->size()});
+        list.files.push_back({source->name() + (shares[source->name()].size() > 1 ? part : QString()), source->size()});
+        listed.insert(source->name());
         progress.expect(checksums ? source->size() : 0);
     }
+    list.leftOut = list.total - std::min<std::size_t>(list.total, listed.size());
     if (checksums) {
         parallelFor(chosen.size(),
                     [&](std::size_t place) { list.files[place].sha256 = sha256Of(*chosen[place].second, progress); });
@@ -86,7 +87,7 @@ Blocks files(const FileList& list) {
     if (list.files.empty()) {
         return {};
     }
-    Table table{{{"File", 44}, {"Bytes", 15}, {"SHA-256", 41, true}}};
+    Table table{{{"File", 27}, {"Bytes", 14}, {"SHA-256", 59, true}}};
     for (const ListedFile& file : list.files) {
         table.rows.push_back({{file.name, QLocale(QLocale::English).toString(file.size),
                                file.sha256.isEmpty() ? "(not computed)" : file.sha256}});

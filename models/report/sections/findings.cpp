@@ -6,6 +6,7 @@ namespace oddnode::report {
 namespace {
 
 constexpr std::size_t mostInDetail = 10;
+constexpr std::size_t mostMinorInDetail = 3;
 constexpr std::size_t mostListed = 50;
 constexpr std::size_t mostPlaces = 4;
 constexpr std::size_t mostDetails = 6;
@@ -28,8 +29,21 @@ void addLabelled(Blocks& blocks, const char* label, const QString& text, Paragra
     }
 }
 
+/// Such evidence points at the start of a listing, and no line of it shows anything.
+bool showsAbsence(const Analysis& analysis, const Finding& finding, const Evidence& evidence) {
+    return std::ranges::any_of(finding.keys, [&](Atom key) {
+        const FactRow* row = analysis.facts->find(key);
+        const Cell cell = row == nullptr ? Cell() : analysis.facts->cell(*row, evidence.node);
+        return cell.state == Cell::State::Absent && cell.evidence.document == evidence.document &&
+               cell.evidence.line == evidence.line &&
+               std::ranges::find(evidence.document->listings, evidence.line, &Listing::line) !=
+                   evidence.document->listings.end();
+    });
+}
+
 /// One line from an affected node and one from a peer. Stacks and logs have sections of their own.
-void addEvidence(Blocks& blocks, const Incident& incident, const Finding& finding) {
+void addEvidence(Blocks& blocks, const Analysis& analysis, const Finding& finding) {
+    const Incident& incident = *analysis.incident;
     QStringList places;
     Blocks excerpts;
     std::set<bool> quoted;
@@ -38,11 +52,16 @@ void addEvidence(Blocks& blocks, const Incident& incident, const Finding& findin
             continue;
         }
         const bool affected = std::ranges::binary_search(finding.nodes, evidence.node);
-        if (hasLine(evidence) && !isInLog(evidence) && !evidence.stack && quoted.insert(affected).second) {
+        const bool absent = showsAbsence(analysis, finding, evidence);
+        if (hasLine(evidence) && !isInLog(evidence) && !hasFrames(evidence) && !absent &&
+            quoted.insert(affected).second) {
             const QString caption = placeOf(incident, evidence) + (affected ? "" : " (for comparison)");
-            excerpts.emplace_back(excerptAround(evidence, caption, 1));
+            Excerpt excerpt = excerptAround(evidence, caption, 1);
+            excerpt.ofPeer = !affected;
+            excerpts.emplace_back(std::move(excerpt));
         } else if (std::cmp_less(places.size(), mostPlaces)) {
-            places.append(placeOf(incident, evidence));
+            places.append(absent ? "not in " + placeOf(incident, {evidence.node, evidence.document})
+                                 : placeOf(incident, evidence));
         }
     }
     places.removeDuplicates();
@@ -50,7 +69,8 @@ void addEvidence(Blocks& blocks, const Incident& incident, const Finding& findin
     addLabelled(blocks, quoted.empty() ? "Evidence" : "More evidence", places.join("; "), Paragraph::Style::Muted);
 }
 
-void addFinding(Blocks& blocks, const Incident& incident, const Finding& finding, std::size_t number) {
+void addFinding(Blocks& blocks, const Analysis& analysis, const Finding& finding, std::size_t number) {
+    const Incident& incident = *analysis.incident;
     blocks.emplace_back(Heading{QString::number(number) + ". " + finding.title});
     QStringList traits{kindName(finding.kind), shortNames(incident, finding.nodes)};
     if (!finding.separates) {
@@ -72,7 +92,7 @@ void addFinding(Blocks& blocks, const Incident& incident, const Finding& finding
     for (const QString& link : finding.links) {
         addLabelled(blocks, "Source", link, Paragraph::Style::Link);
     }
-    addEvidence(blocks, incident, finding);
+    addEvidence(blocks, analysis, finding);
 }
 
 QString firstPlace(const Incident& incident, const Finding& finding) {
@@ -87,8 +107,8 @@ Blocks findingDetails(const Analysis& analysis) {
     Table rest{{{"No.", 7}, {"Finding", 63}, {"Evidence", 30}}};
     std::size_t number = 0;
     for (const Finding& finding : analysis.findings | std::views::take(mostListed)) {
-        if (++number <= mostInDetail) {
-            addFinding(blocks, *analysis.incident, finding, number);
+        if (++number <= (isMinor(finding) ? mostMinorInDetail : mostInDetail)) {
+            addFinding(blocks, analysis, finding, number);
         } else {
             rest.rows.push_back({{QString::number(number), finding.title, firstPlace(*analysis.incident, finding)}});
         }

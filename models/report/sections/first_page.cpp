@@ -1,3 +1,4 @@
+#include "models/report/sections/excerpts.h"
 #include "models/report/sections/sections.h"
 #include "models/report/sections/wording.h"
 
@@ -17,8 +18,8 @@ struct Group {
 
 Group groupOf(const Analysis& analysis, const Marks& marks, const NodeRank& rank) {
     const bool markedBad = marks.bad.contains(analysis.incident->node(rank.node).name);
-    Group group{.state = rank.anomalous ? "Stands out" : "Marked bad",
-                .reason = "Nothing in the evidence sets it apart."};
+    const char* oddness = analysis.ranking.size() > 1 ? "Stands out" : "Has a fault";
+    Group group{.state = rank.anomalous ? oddness : "Marked bad", .reason = "Nothing in the evidence sets it apart."};
     if (rank.anomalous && markedBad) {
         group.state += ", marked bad";
     }
@@ -42,6 +43,15 @@ Blocks nodesWithFaults(const Analysis& analysis) {
     return {Paragraph{"A crash or known fault was seen on " +
                       shortNames(*analysis.incident, {nodes.begin(), nodes.end()}) +
                       ", but no node stands out from its peers."}};
+}
+
+QString inBrief(const Incident& incident, const Finding& finding) {
+    const QString nodes = shortNames(incident, finding.nodes);
+    QString text = isMinor(finding) ? "Minor: " + finding.title : finding.title;
+    if (finding.kind != FindingKind::Difference && incident.nodes.size() > 1 && !finding.title.contains(nodes)) {
+        text += ", on " + nodes;
+    }
+    return finding.meaning.isEmpty() ? text : text + ". " + finding.meaning;
 }
 
 } // namespace
@@ -91,7 +101,7 @@ Blocks topFindings(const Analysis& analysis) {
     }
     NumberedList list;
     for (const Finding& finding : analysis.findings | std::views::take(mostFindings)) {
-        list.items.append(finding.title);
+        list.items.append(inBrief(*analysis.incident, finding));
     }
     Blocks blocks{list};
     mentionRest(blocks, analysis.findings.size(), mostFindings, "finding", "under Findings");
@@ -102,18 +112,26 @@ QStringList nextSteps(const Analysis& analysis) {
     QStringList steps;
     QSet<QString> given;
     bool testsADifference = false;
+    const auto top = analysis.findings | std::views::take(mostFindings);
+    const bool isKnown =
+        std::ranges::any_of(top, [](const Finding& each) { return each.separates && !each.advice.isEmpty(); });
     int number = 0;
-    for (const Finding& finding : analysis.findings | std::views::take(mostFindings)) {
+    for (const Finding& finding : top) {
         const QString reference = QString(" (finding %1)").arg(++number);
         if (!finding.advice.isEmpty() && !given.contains(finding.advice)) {
             given.insert(finding.advice);
             steps.append(finding.advice + reference);
-        } else if (finding.kind == FindingKind::Crash && number == 1) {
-            steps.append("Send the stack and the program's version to whoever maintains it." + reference);
-        } else if (finding.kind == FindingKind::Difference && finding.separates && finding.score >= weight::anomalous &&
+        } else if (finding.kind == FindingKind::Crash && number == 1 && !isKnown) {
+            steps.append((std::ranges::any_of(finding.evidence, hasFrames)
+                              ? "Send the stack and the program's version to whoever maintains it."
+                              : "Add the core file or a backtrace, to see where it crashed.") +
+                         reference);
+        } else if (finding.kind == FindingKind::Difference && !isMinor(finding) &&
                    !std::exchange(testsADifference, true)) {
-            steps.append("A difference is not a cause. Remove it on " + shortNames(*analysis.incident, finding.nodes) +
-                         ", or reproduce it on a healthy node, and see whether the fault follows." + reference);
+            steps.append(
+                "A difference is not a cause. Bring " + shortNames(*analysis.incident, finding.nodes) +
+                " into line, or reproduce the difference on a healthy node, and see whether the fault follows." +
+                reference);
         }
     }
     if (!analysis.problems.empty()) {

@@ -1,5 +1,6 @@
 #include "models/analysis/diff/stack_alignment.h"
 #include "models/analysis/stacks/blame.h"
+#include "models/report/sections/excerpts.h"
 #include "models/report/sections/sections.h"
 #include "models/report/sections/wording.h"
 
@@ -9,7 +10,7 @@ namespace {
 constexpr std::size_t mostStacks = 4;
 constexpr std::size_t innerFrames = 24;
 constexpr std::size_t outerFrames = 6;
-constexpr std::size_t mostVariables = 16;
+constexpr std::size_t mostVariables = 30;
 constexpr std::size_t mostCandidates = 200;
 constexpr double leastSimilarity = 0.3;
 
@@ -39,13 +40,13 @@ std::vector<PlacedStack> citedStacks(const Analysis& analysis) {
     std::vector<PlacedStack> chosen;
     const auto consider = [&](const PlacedStack& placed) {
         const auto isSame = [&](const PlacedStack& each) { return sameFrames(*each.stack, *placed.stack); };
-        if (chosen.size() < mostStacks && !placed.stack->frames.empty() && std::ranges::none_of(chosen, isSame)) {
+        if (chosen.size() < mostStacks && std::ranges::none_of(chosen, isSame)) {
             chosen.push_back(placed);
         }
     };
     for (const Finding& finding : analysis.findings) {
         for (const Evidence& evidence : finding.evidence) {
-            if (evidence.document && evidence.stack && *evidence.stack < evidence.document->stacks.size()) {
+            if (evidence.stack && hasFrames(evidence)) {
                 consider({evidence, &evidence.document->stacks[*evidence.stack]});
             }
         }

@@ -34,6 +34,10 @@ void mentionRest(Blocks& blocks, std::size_t total, std::size_t shown, const QSt
     }
 }
 
+bool isMinor(const Finding& finding) {
+    return finding.kind == FindingKind::Difference && (finding.score < weight::anomalous || !finding.separates);
+}
+
 std::vector<NodeId> oddNodes(const Analysis& analysis, const Marks& marks) {
     std::vector<NodeId> nodes;
     for (const NodeRank& rank : analysis.ranking) {

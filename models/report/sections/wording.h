@@ -14,6 +14,9 @@ QString placeOf(const Incident& incident, const Evidence& evidence);
 /// Says how many more there are, if any: "... and 3 more findings."
 void mentionRest(Blocks& blocks, std::size_t total, std::size_t shown, const QString& noun, const QString& where = {});
 
+/// A difference that makes no node stand out.
+bool isMinor(const Finding& finding);
+
 /// The nodes that stand out or that the admin marked bad, oddest first.
 std::vector<NodeId> oddNodes(const Analysis& analysis, const Marks& marks);
 

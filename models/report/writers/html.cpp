@@ -21,7 +21,7 @@ pre, .excerpt td { background-color: $panel; }
 .muted, .excerpt .gutter { color: $muted; }
 .excerpt .gutter { white-space: pre; }
 .marked td, .excerpt .marked td, .alarm { background-color: $alarmTint; }
-.calm { background-color: $calmTint; }
+.excerpt .usual td, .calm { background-color: $calmTint; }
 .alarm, .calm { font-weight: bold; }
 )";
 
@@ -122,13 +122,14 @@ struct HtmlOf {
     }
 
     QString operator()(const Excerpt& excerpt) const {
+        const char* mark = excerpt.ofPeer ? "class=usual" : "class=marked";
         QString rows;
         for (const Excerpt::Line& line : excerpt.lines) {
             rows += '\n' + element("tr",
                                    element("td", excerpt.gutter(line).trimmed().toHtmlEscaped(),
                                            "class=\"code gutter\" align=right width=\"1%\"") +
                                        element("td", line.text.toHtmlEscaped(), "class=code"),
-                                   line.marked ? "class=marked" : "");
+                                   line.marked ? mark : "");
         }
         return (excerpt.caption.isEmpty() ? QString() : (*this)(Paragraph{excerpt.caption, Paragraph::Style::Muted})) +
                element("table", rows, "class=excerpt width=\"100%\"");

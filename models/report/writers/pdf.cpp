@@ -16,6 +16,7 @@ constexpr double footerLine = 1084;
 struct PlacedStrip {
     const Strip* strip = nullptr;
     double top = 0;
+    double height = 0;
 };
 
 using Page = std::vector<PlacedStrip>;
@@ -41,12 +42,16 @@ void paginate(const Strips& strips, std::vector<Page>& pages) {
         const double run = startsRun ? runHeight(strips, place) : 0;
         const double needed = std::max(run < body.height() / 2 ? run : 0, strip.spaceBefore + strip.height);
         if (place == 0 || used + needed > body.height()) {
-            pages.push_back(strip.header ? Page{{strip.header.get()}} : Page());
+            pages.push_back(strip.header ? Page{{strip.header.get(), 0, strip.header->height}} : Page());
             used = strip.header ? strip.header->height : 0;
         } else {
             used += strip.spaceBefore;
         }
-        pages.back().push_back({&strip, used});
+        if (strip.continues && !pages.back().empty()) {
+            pages.back().back().height += strip.height;
+        } else {
+            pages.back().push_back({&strip, used, strip.height});
+        }
         used += strip.height;
     }
 }
@@ -83,10 +88,10 @@ QByteArray toPdf(const Report& document) {
         if (page > 0) {
             writer.newPage();
         }
-        for (const auto& [strip, top] : pages[page]) {
+        for (const auto& [strip, top, height] : pages[page]) {
             painter.save();
             painter.translate(body.left(), body.top() + top);
-            strip->paint(painter);
+            strip->paint(painter, height);
             painter.restore();
         }
         paintFooter(painter, document.title, page + 1, pages.size());

@@ -151,7 +151,8 @@ private:
     int addText(MD_TEXTTYPE type, const QString& text) {
         Open& open = m_open.back();
         if (type == MD_TEXT_BR || type == MD_TEXT_SOFTBR) {
-            endLine(type == MD_TEXT_BR ? "  \n" : "\n");
+            // As in a comment on GitHub, so that pasted lines stay apart.
+            endLine("  \n");
         } else {
             open.content += type == MD_TEXT_CODE || type == MD_TEXT_ENTITY ? text : markdownText(text);
             open.inLine = type != MD_TEXT_CODE;

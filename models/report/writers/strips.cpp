@@ -63,7 +63,7 @@ struct Decoration {
 Strip stripOf(const std::vector<Text>& texts, double width, const Decoration& decoration = {}) {
     const double height =
         std::ceil(std::ranges::max(texts | std::views::transform(&Text::bottom)) + decoration.paddingBelow);
-    return {height, [=](QPainter& painter) {
+    return {height, [=](QPainter& painter, double) {
                 for (const auto& [area, color] : {std::pair(QRectF(0, 0, width, height), decoration.fill),
                                                   {QRectF(0, height - 0.7, width, 0.7), decoration.ruleBelow},
                                                   {QRectF(0, 0, 4, height), decoration.bar}}) {
@@ -168,13 +168,14 @@ public:
             add(stripOf({Text(excerpt.caption, textFont(tableSize), m_ink.muted, across())}, m_width), gap + 1, true);
         }
         const QFont font = codeFont(codeSize);
+        const QColor tint = excerpt.ofPeer ? m_ink.calmTint : m_ink.alarmTint;
         for (std::size_t place = 0; place < excerpt.lines.size(); ++place) {
             const Excerpt::Line& line = excerpt.lines[place];
             const QString gutter = excerpt.gutter(line);
             const double left = 3 + QFontMetricsF(font).horizontalAdvance(gutter);
             add(stripOf({Text(gutter, font, m_ink.muted, {3, 1, m_width, 0}),
                          Text(line.text, font, m_ink.text, {left, 1, m_width - left - 3, 0})},
-                        m_width, {.fill = line.marked ? m_ink.alarmTint : m_ink.panel}),
+                        m_width, {.fill = line.marked ? tint : m_ink.panel}),
                 place == 0 ? 2 : 0, staysWithNext(place, excerpt.lines.size()));
         }
     }
@@ -183,7 +184,7 @@ public:
         (*this)(Heading{chartHeading(chart)});
         const QSize size(static_cast<int>(m_width), chartSize.height());
         add({static_cast<double>(size.height()),
-             [&chart, size](QPainter& painter) { paintChart(painter, chart, size, {}); }},
+             [&chart, size](QPainter& painter, double) { paintChart(painter, chart, size, {}); }},
             2, true);
         (*this)(chart.summary);
     }
@@ -208,8 +209,9 @@ public:
         const double scale = std::min(1.0, m_width / document->size().width());
         const std::vector<double> cuts = gapsBetweenLines(*document);
         for (std::size_t place = 1; place < cuts.size(); ++place) {
-            const QRectF slice(0, cuts[place - 1], document->size().width(), cuts[place] - cuts[place - 1]);
-            const auto paint = [document, slice, scale, color = m_ink.text](QPainter& painter) {
+            const auto paint = [document, top = cuts[place - 1], scale, color = m_ink.text](QPainter& painter,
+                                                                                            double height) {
+                const QRectF slice(0, top, document->size().width(), height / scale);
                 painter.scale(scale, scale);
                 painter.translate(0, -slice.top());
                 painter.setClipRect(slice);
@@ -219,7 +221,7 @@ public:
                 context.clip = slice.adjusted(0, 1, 0, -1);
                 document->documentLayout()->draw(&painter, context);
             };
-            add({slice.height() * scale, paint}, place == 1 ? gap : 0);
+            add({(cuts[place] - cuts[place - 1]) * scale, paint, place > 1}, place == 1 ? gap : 0);
         }
     }
 

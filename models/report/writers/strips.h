@@ -11,8 +11,10 @@ namespace oddnode::report {
 /// A slice of a printed report that a page break never cuts: a line, a table's row, a chart.
 struct Strip {
     double height = 0;
-    /// Draws it with its top left corner at the origin.
-    std::function<void(QPainter&)> paint;
+    /// Draws it with its top left corner at the origin. The height includes the strips that continue it on its page.
+    std::function<void(QPainter&, double height)> paint;
+    /// It is the next slice of the same drawing, which is painted only once on a page.
+    bool continues = false;
     double spaceBefore = 0;
     bool staysWithNext = false;
     /// Drawn first when this strip starts a page: its table's titles.
