@@ -30,7 +30,8 @@ std::string_view withoutQuotes(std::string_view text) {
     if (text.starts_with(" > ")) {
         text.remove_prefix(1);
     }
-    while (text.starts_with('>')) {
+    // A wrapped C++ name can go on with ">::".
+    while (text.starts_with('>') && !text.starts_with(">::")) {
         text.remove_prefix(text.starts_with("> ") ? 2 : 1);
     }
     return text;

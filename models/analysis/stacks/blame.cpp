@@ -29,7 +29,9 @@ std::size_t pastOwnHandler(const Stack& stack) {
 QString whatHappened(const Stack& stack) {
     const bool hasAddress = stack.fault && stack.fault->address;
     if (!hasAddress || stack.reason.contains("address 0")) {
-        return stack.reason.isEmpty() ? stack.signal.text() : stack.reason;
+        const QString ending =
+            stack.signal.empty() && stack.outcome == Outcome::Crashed ? "crash" : stack.signal.text();
+        return stack.reason.isEmpty() ? ending : stack.reason;
     }
     constexpr std::array<const char*, 4> verbs{"access to", "read of", "write to", "jump to"};
     const std::uint64_t address = stack.fault->address.value_or(0);

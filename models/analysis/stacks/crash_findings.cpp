@@ -37,9 +37,17 @@ bool isOnlyInLogs(const Crash& crash) {
            });
 }
 
+/// Made of what stays the same when more evidence of the crash is added.
+QString idOf(const Crash& crash, bool withCaller) {
+    const CrashReport& first = crash.reports.front();
+    const QString place =
+        first.function.empty() ? crash.program.text() + '@' + first.module.text() : first.function.text();
+    return "crash/" + place + '/' + crash.ending.text() + (withCaller ? '/' + crash.caller.text() : QString());
+}
+
 Finding findingOf(const Crash& crash, bool sharesTitle, const FactTable& facts) {
     const CrashReport& first = crash.reports.front();
-    Finding finding{.id = "crash/" + crashTitle(crash, sharesTitle),
+    Finding finding{.id = idOf(crash, sharesTitle),
                     .kind = FindingKind::Crash,
                     .title = crashTitle(crash, sharesTitle),
                     .value = describeFault(*first.stack),

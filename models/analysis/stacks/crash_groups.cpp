@@ -139,7 +139,6 @@ public:
             m_byInstruction[*offset].try_emplace(place, known);
         }
         m_byNode[report.place.node].insert(place);
-        m_byFile[report.place.file()].insert(place);
         crash.reports.push_back(std::move(report));
     }
 
@@ -231,20 +230,18 @@ private:
         return elsewhere;
     }
 
-    /// A launcher's message, or a kernel line that nothing contradicts, goes with what its node or file shows.
+    /// A launcher's message, or a kernel line that nothing contradicts, goes with a fuller report of its node.
     [[nodiscard]] std::optional<std::size_t> toldOfBy(const CrashReport& report) {
         if (report.form <= Form::Trace || (report.form == Form::Message && report.ending.empty())) {
             return std::nullopt;
         }
-        for (const auto* crashes : {&m_byNode[report.place.node], &m_byFile[report.place.file()]}) {
-            constexpr std::size_t mostTried = 64;
-            for (const std::size_t place : *crashes | std::views::take(mostTried)) {
-                const CrashReport& first = m_crashes[place].reports.front();
-                const bool mayBeThere = !first.pageOffset && modulesAgree(first.module, report.module) &&
-                                        first.stack->dialect != "kernel" && first.ending == report.ending;
-                if (first.form < report.form && fits(place, report) && (report.form == Form::Message || mayBeThere)) {
-                    return place;
-                }
+        constexpr std::size_t mostTried = 64;
+        for (const std::size_t place : m_byNode[report.place.node] | std::views::take(mostTried)) {
+            const CrashReport& first = m_crashes[place].reports.front();
+            const bool mayBeThere = !first.pageOffset && modulesAgree(first.module, report.module) &&
+                                    first.stack->dialect != "kernel" && first.ending == report.ending;
+            if (first.form < report.form && fits(place, report) && (report.form == Form::Message || mayBeThere)) {
+                return place;
             }
         }
         return std::nullopt;
@@ -255,7 +252,6 @@ private:
     std::map<std::pair<NodeId, std::int64_t>, Known> m_byProcess;
     std::map<std::uint64_t, std::map<std::size_t, Known>> m_byInstruction;
     std::map<NodeId, std::set<std::size_t>> m_byNode;
-    QHash<QString, std::set<std::size_t>> m_byFile;
 };
 
 } // namespace

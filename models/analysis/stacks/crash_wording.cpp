@@ -9,7 +9,11 @@ using Form = CrashReport::Form;
 
 QString shortened(const QString& text) {
     constexpr qsizetype longest = 72;
-    return text.size() > longest ? text.left(longest - 1).trimmed() + "…" : text;
+    if (text.size() <= longest) {
+        return text;
+    }
+    const qsizetype lastSpace = text.lastIndexOf(' ', longest - 1);
+    return text.left(lastSpace > longest / 2 ? lastSpace : longest - 1) + "…";
 }
 
 /// "NULL read" or "bad write", or empty if no report says.
@@ -128,7 +132,8 @@ std::size_t timesSeen(const Crash& crash) {
 QString crashTitle(const Crash& crash, bool withCaller) {
     const CrashReport& first = crash.reports.front();
     QString title = whoOf(crash) + " crashed";
-    if (const Atom place = first.function.empty() ? first.module : first.function; !place.empty() && place != "??") {
+    const Atom place = first.function.empty() ? first.module : first.function;
+    if (!place.empty() && place != "??" && place != crash.program) {
         title += " in " + shortened(place.text());
     }
     if (withCaller && !crash.caller.empty()) {

@@ -10,7 +10,8 @@ const Pattern hostLine(R"(Hostname: (\S+))");
 const Pattern
     message(R"(Process (\d+) \(([^)\n]*)\) of user \d+ (?:dumped core|terminated abnormally with signal (\d+)))");
 const Pattern threadLine(R"(Stack trace of thread (\d+):)");
-const Pattern frameLine(R"(#(\d+) 0x([0-9a-f]+) ([^\s(]+) \(([^\s()=]+)(?: \(deleted\))?(?: \+ 0x([0-9a-f]+))?\))");
+const Pattern frameLine(R"(#(\d+) 0x([0-9a-f]+) ([^\s(]+|[^\s(]*::[^\n]*?) )"
+                        R"(\(([^\s()=]+)(?: \(deleted\))?(?: \+ 0x([0-9a-f]+))?\))");
 
 class Reader {
 public:

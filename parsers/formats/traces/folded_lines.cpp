@@ -1,6 +1,6 @@
 #include "parsers/formats/traces/folded_lines.h"
 
-#include "parsers/formats/traces/trace_pattern.h"
+#include "parsers/formats/traces/trace_stream.h"
 
 #include <algorithm>
 #include <map>
@@ -26,48 +26,67 @@ struct Break {
     std::size_t nextWord = 0;
 };
 
-/// The column that most breaks share, if the breaks look like cuts rather than like words that did not fit.
-std::optional<std::size_t> foldColumn(const std::vector<Break>& breaks) {
-    constexpr std::array<std::size_t, 8> usual{72, 76, 78, 79, 80, 100, 120, 132};
-    std::map<std::size_t, std::ptrdiff_t> counts;
+/// A rank's label took up columns, so labelled lines were cut sooner than the others.
+using Breaks = std::array<std::vector<Break>, 2>;
+
+/// 0 for none.
+std::size_t commonestColumn(const std::vector<Break>& breaks) {
+    std::map<std::size_t, std::size_t> counts{{0, 0}};
     for (const Break& each : breaks) {
         ++counts[each.column];
     }
-    const auto best =
-        std::ranges::max_element(counts, {}, [](const auto& entry) { return std::pair(entry.second, entry.first); });
-    if (best == counts.end()) {
-        return {};
-    }
-    const std::size_t column = best->first;
+    const auto rank = [](const auto& entry) { return std::pair(entry.second, entry.first); };
+    return std::ranges::max_element(counts, {}, rank)->first;
+}
+
+std::size_t widestColumn(const std::vector<Break>& breaks) {
+    return breaks.empty() ? 0 : std::ranges::max(breaks, {}, &Break::column).column;
+}
+
+/// Whether the breaks at a column look like cuts rather than like words that did not fit.
+bool looksFolded(const std::vector<Break>& breaks, std::size_t column) {
+    constexpr std::array<std::size_t, 8> usual{72, 76, 78, 79, 80, 100, 120, 132};
+    const auto cuts = column == widestColumn(breaks) ? std::ranges::count(breaks, column, &Break::column) : 0;
     const auto against = std::ranges::count_if(breaks, [column](const Break& each) {
         return each.column != column && each.column + 1 + each.nextWord > column;
     });
-    const bool likely = best->second > 1 || std::ranges::find(usual, column) != usual.end();
-    return likely && best->second > against ? std::optional(column) : std::nullopt;
+    return (cuts > 1 || std::ranges::find(usual, column) != usual.end()) && cuts > against;
 }
 
-} // namespace
-
-std::vector<bool> findFoldedLines(TextLines lines, const std::function<bool(std::string_view)>& hasLogPrefix) {
-    // A rank's label took up columns, so labelled lines were cut sooner than the others.
-    std::array<std::vector<Break>, 2> breaks;
+Breaks findBreaks(TextLines lines) {
+    Breaks breaks;
     for (std::size_t place = 1; place < lines.size(); ++place) {
         const std::size_t column = lines[place - 1].text.size();
         const TextLine& next = lines[place];
         if (column >= narrowest && column <= widest && !next.text.empty() && !next.rank && !next.isCommand &&
-            !freshStart.at(next.text) && !hasLogPrefix(next.text)) {
+            !startsWithTime(next.text) && !freshStart.at(next.text)) {
             const std::size_t nextWord = std::min(next.text.find_first_of(" \t"), next.text.size());
             breaks.at(lines[place - 1].rank ? 1 : 0).push_back({place, column, nextWord});
         }
     }
-    std::vector<bool> folded(lines.size());
-    for (const std::vector<Break>& group : breaks) {
-        const auto column = foldColumn(group);
-        for (const Break& each : group) {
-            folded[each.place] = each.column == column && !wordEnd.find(lines[each.place - 1].text);
+    return breaks;
+}
+
+} // namespace
+
+std::vector<Folds> guessFolds(TextLines lines) {
+    const Breaks breaks = findBreaks(lines);
+    std::vector<Folds> guesses{Folds(lines.size())};
+    for (const auto chooseColumn : {commonestColumn, widestColumn}) {
+        Folds folds(lines.size());
+        bool isLikely = false;
+        for (const std::vector<Break>& group : breaks) {
+            const std::size_t column = chooseColumn(group);
+            isLikely = isLikely || looksFolded(group, column);
+            for (const Break& each : group) {
+                folds[each.place] = each.column == column && !wordEnd.find(lines[each.place - 1].text);
+            }
+        }
+        if (std::ranges::find(guesses, folds) == guesses.end()) {
+            guesses.insert(isLikely ? guesses.begin() : guesses.end(), std::move(folds));
         }
     }
-    return folded;
+    return guesses;
 }
 
 } // namespace oddnode::traces

@@ -43,13 +43,19 @@ bool sameFrame(const Frame& one, const Frame& other) {
     return one.function == other.function && (!one.address || !other.address || one.address == other.address);
 }
 
+/// Prose has numbered items with brackets too.
+bool canOpenListing(const Frame& frame) {
+    return frame.address || frame.signalFrame || !frame.file.empty() || !frame.module.empty();
+}
+
 class Reader {
 public:
     explicit Reader(Builder& out) : m_out(out) {}
 
     void read(std::string_view record) {
         if (const Match number = frameNumber.at(record)) {
-            if (auto read = readGdbFrame(number.rest)) {
+            if (auto read = readGdbFrame(number.rest);
+                read && (m_listing != nullptr || number[1] == "0" || canOpenListing(read->frame))) {
                 addFrame(number.number(1).value_or(0), std::move(read->frame), spanning(record, read->part));
             }
         } else if (const Match signal = signalLine.at(record)) {

@@ -11,6 +11,7 @@ const Pattern address(R"((?:0x([0-9a-f]+) ?in ?)?)");
 // A C++ name has brackets too, as in "std::function<void ()>::operator()() const (this=0x1)".
 const Pattern argumentList(R"(\s\((?:\.\.\.)?\)(?:\s|\z|at|from)|\( ?[\w:.$#]+(?:@entry)?=)");
 const Pattern notAName(R"(\A0x| = | at |\A[^(<]*\w [^\s(<]+ [^\s(<]+ \w)");
+const Pattern generatedName(R"([\w\s-]{1,24}(?:thunk to|function for|keyed to) )");
 const Pattern location(R"( ?(?:at (\S+?) ?: ?(\d+)|from (\S+)))");
 
 } // namespace
@@ -26,7 +27,7 @@ std::optional<ReadFrame> readGdbFrame(std::string_view text) {
         return {};
     }
     const std::string_view name = trimmed(std::string_view(start.rest.data(), arguments[0].data()));
-    if (name.empty() || notAName.find(name)) {
+    if (name.empty() || (notAName.find(name) && !generatedName.at(name))) {
         return {};
     }
     Frame frame{.function = functionNamed(name), .address = start.hex(1)};

@@ -7,7 +7,7 @@ const Pattern marker(
     R"(BUG: |kernel BUG at|Unable to handle kernel|Kernel panic|general protection fault[,:]|Oops: |\bLBUG)"
     R"(|INFO: task |WARNING: (?:CPU:|at )|hard LOCKUP|detected stalls? on|\S+ invoked oom-killer|#PF: |\btask:\S)"
     R"(|CPU: \d+ (?:UID: \d+ )?PID:|Call [Tt]race:|---\[ end|</TASK>)"
-    R"(|(?:(?:RIP: 0010:|\bpc : )(?:\[<\w+>\] ?)*|(?:\[<\w+>\] )?(?:\? )?)[\w.]+\+0x[0-9a-f]+/0x)");
+    R"(|(?:(?:RIP: 0010:|\bRIP |\bpc : )(?:\[<\w+>\] ?)*|(?:\[<\w+>\] )?(?:\? )?)[\w.]+\+0x[0-9a-f]+/0x)");
 const Pattern hungTask(R"(INFO: task ([^\n]+?):(\d+) (blocked for more than \d+ seconds))");
 const Pattern
     lockup(R"(BUG: (soft lockup) - CPU#\d+ stuck for \d+s! \[([^\]]+):(\d+)\]|(hard LOCKUP)|detected (stall))");
@@ -24,7 +24,7 @@ const Pattern cpuLine(R"(CPU: \d+ (?:UID: \d+ )?PID: (\d+) Comm: (\S+))");
 const Pattern opening(R"(Call [Tt]race:)");
 const Pattern ending(R"(---\[ end|</TASK>)");
 const Pattern frameLine(
-    R"((RIP: 0010:|pc : )?(?:\[<(\w+)>\] ?)*(\? )?([\w.]+)\+0x[0-9a-f]+/0x[0-9a-f]+(?: \[([A-Za-z][\w-]*)[\] ])?)");
+    R"((RIP: 0010:|RIP |pc : )?(?:\[<(\w+)>\] ?)*(\? )?([\w.]+)\+0x[0-9a-f]+/0x[0-9a-f]+(?: \[([A-Za-z][\w-]*)[\] ])?)");
 
 class Reader {
 public:

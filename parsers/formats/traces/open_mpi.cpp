@@ -1,6 +1,7 @@
 #include "parsers/formats/traces/dialects.h"
 
 #include <map>
+#include <set>
 
 namespace oddnode::traces {
 namespace {
@@ -28,10 +29,15 @@ public:
         } else if (const Match signal = signalLine.at(who.rest)) {
             setSignal(takeLine(who, signal).stack, signalNamed(signal[1]));
         } else if (const Match code = codeLine.at(who.rest)) {
-            takeLine(who, code).stack.reason = code[2] == "128" ? generalProtection : sentence(code[1]).toLower();
+            Draft& draft = takeLine(who, code);
+            draft.stack.reason = code[2] == "128" ? generalProtection : sentence(code[1]).toLower();
+            // Codes below 1 mean that a process sent the signal, and the "address" is then its pid and uid.
+            if (code[2] == "128" || code.number(2).value_or(0) == 0) {
+                m_withoutAddress.insert(&draft);
+            }
         } else if (const Match address = addressLine.at(who.rest)) {
-            if (Stack& stack = takeLine(who, address).stack; stack.reason != generalProtection) {
-                setFaultAddress(stack, address[1]);
+            if (Draft& draft = takeLine(who, address); !m_withoutAddress.contains(&draft)) {
+                setFaultAddress(draft.stack, address[1]);
             }
         } else if (const Match end = ending.at(who.rest)) {
             takeLine(who, end).closed = true;
@@ -77,6 +83,7 @@ private:
     Builder& m_out;
     std::map<std::string_view, Draft*> m_processes;
     std::vector<Draft*> m_waiting;
+    std::set<const Draft*> m_withoutAddress;
 };
 
 void read(Builder& out) {

@@ -14,7 +14,7 @@ const Pattern
     threadLine(R"((Current thread|Thread|Stack) (?:0x([0-9a-f]+) )?(?:\[[^\]]*\] )?\(most recent call first\):)");
 const Pattern
     frameLine(R"(File (?:"|\xE2\x80\x9C)([^"]*?)(?:"|\xE2\x80\x9D), line (\d+)(?:(,?) in (<[^>]*>|[\w.]+))?)");
-const Pattern usualException(R"(\s([\w.]*(?:Error|Exception|Interrupt|Exit)\b(?::[^\n]*|[ \t]*$)))");
+const Pattern usualException(R"(\s([\w.]*(?:Error|Exception|ExceptionGroup|Interrupt|Exit)\b(?::[^\n]*|[ \t]*$)))");
 const Pattern anyException(R"(\n([A-Za-z_][\w.]*(?::[ ][^\n]*|$)))");
 const Pattern chained(R"(The above exception was|During handling of the above)");
 

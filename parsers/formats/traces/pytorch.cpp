@@ -7,7 +7,7 @@ const Pattern marker(R"((?:\[Rank \d+\] )?Watchdog caught collective|Exception r
 const Pattern timeout(
     R"((?:\[Rank (\d+)\] )?Watchdog caught collective operation timeout(?:: WorkNCCL\((?:SeqNum=\d+, )?OpType=(\w+))?)");
 const Pattern opening(R"(Exception raised from \S+ at \S+ \(most recent call first\):)");
-const Pattern frameLine(R"(frame #(\d+): (?:((?s:.*?)) \+ 0x([0-9a-f]+) \(0x([0-9a-f]+)(?: in ([^\s)]+)\)?)?)"
+const Pattern frameLine(R"(frame #(\d+): (?:((?s:.*?)) \+ 0x([0-9a-f]+) \(0x([0-9a-f]+)(?: in (?:([^\s)]+)\)|\S*))?)"
                         R"(|([^\s()]+)\(\) \[0x([0-9a-f]+)\]))");
 
 Draft& thrown(Builder& out, std::string_view part) {

@@ -11,9 +11,9 @@ const Pattern report(R"((?:==(\d+)== ?)?(ERROR|WARNING): (\w+)Sanitizer: ((?:att
 const Pattern access(R"((READ|WRITE) (?:of size|memory access))");
 const Pattern history(
     R"((?:freed|allocated) by thread T\d+|Thread T\d+ (?:\(\S+\) )?created|(?:Direct|Indirect) leak of \d+ byte)");
-const Pattern
-    frameLine(R"(#(\d+) 0x([0-9a-f]+)(?: in ((?s:.*?)))? )"
-              R"((?:\(([^\s()]+)\+0x([0-9a-f]+)\)|([^\s:()<>]+):(\d+)(?::\d+)?|([^\s:()<>]*/[^\s:()<>]+))(?:\s|\z))");
+const Pattern frameLine(
+    R"(#(\d+) 0x([0-9a-f]+)(?: in ((?s:.*?)))? )"
+    R"((?:\(([^\s()]+)\+0x([0-9a-f]+)\)|([^\s:()<>]+):(\d+)(?::\d+)?|([^\s:()<>]*/[^\s:()<>]+)|\(<unknown module>\))(?:\s|\z))");
 
 class Reader {
 public:
@@ -40,7 +40,7 @@ private:
         if (top[3] == "Leak") {
             return;
         }
-        Stack& stack = m_out.begin(top[0]).stack;
+        Stack& stack = m_out.begin(top[0], top[2] == "ERROR" ? Draft::Role::Trace : Draft::Role::Dropped).stack;
         stack.pid = m_pid;
         stack.outcome = top[2] == "ERROR" ? Outcome::Crashed : Outcome::Running;
         setSignal(stack, signalNamed(top[4] == "stack-overflow" ? "SEGV" : top[4]));

@@ -90,6 +90,21 @@ void attachCauses(const std::vector<Draft*>& drafts) {
     }
 }
 
+/// UCX's handler passes the signal on to Open MPI's, which prints the same thread again.
+void dropSecondHandlers(const std::vector<Draft*>& drafts) {
+    std::map<std::pair<Atom, std::optional<std::int64_t>>, Draft*> printed;
+    for (Draft* draft : drafts) {
+        const std::pair process(draft->stack.host, draft->stack.pid);
+        if (draft->stack.dialect == "ucx" && !draft->stack.frames.empty()) {
+            printed[process] = draft;
+        } else if (const auto first = printed.find(process);
+                   first != printed.end() && draft->stack.dialect == "open-mpi") {
+            absorb(*first->second, *draft);
+            printed.erase(first);
+        }
+    }
+}
+
 class ClosingMatcher {
 public:
     void add(Draft& draft) {
@@ -157,10 +172,10 @@ std::vector<Draft*> assemble(std::deque<Draft>& drafts) {
             ordered.push_back(&draft);
         }
     }
-    std::ranges::stable_sort(ordered, {}, [](const Draft* draft) {
-        return std::pair(draft->stack.lines.first, draft->role == Role::Cause ? 0 : 1);
-    });
+    std::ranges::stable_sort(ordered, {},
+                             [](const Draft* draft) { return std::pair(draft->stack.lines.first, draft->offset); });
     attachCauses(ordered);
+    dropSecondHandlers(ordered);
     ClosingMatcher matcher;
     for (Draft* draft : ordered) {
         matcher.add(*draft);

@@ -11,6 +11,7 @@ Draft& Builder::begin(std::string_view part, Draft::Role role) {
     Draft& draft = m_harvest.drafts.emplace_back();
     draft.role = role;
     draft.stream = &m_stream;
+    draft.offset = part.data() - m_stream.text().data();
     draft.firstPlace = m_stream.placeOf(part);
     draft.stack.dialect = m_dialect;
     draft.stack.lines = m_stream.linesOf(part);

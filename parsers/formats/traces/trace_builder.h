@@ -20,6 +20,8 @@ struct Draft {
     int nextIndex = 0;
     bool closed = false;
     const Stream* stream = nullptr;
+    /// Where it starts in its stream's text, which orders the stacks of a flattened line.
+    std::ptrdiff_t offset = 0;
     /// Its first and last lines, as Stream::placeOf counts them.
     std::size_t firstPlace = 0;
     std::size_t lastPlace = 0;

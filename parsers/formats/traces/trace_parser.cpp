@@ -68,29 +68,58 @@ void addSections(const std::vector<Draft*>& drafts, Document& document) {
     }
 }
 
+/// One way to read the text.
+struct Reading {
+    std::deque<Stream> streams;
+    Harvest harvest;
+    std::vector<Draft*> stacks;
+
+    /// How much was understood.
+    [[nodiscard]] std::size_t yield() const {
+        std::size_t total = stacks.empty() ? 0 : 1;
+        for (const Draft* draft : stacks) {
+            total += draft->stack.fault && !draft->stack.fault->module.empty() ? 1 : 0;
+            for (const Frame& frame : draft->stack.frames) {
+                total += (frame.module.empty() && frame.file.empty() ? 2 : 3) + (frame.sourceLine ? 1 : 0);
+            }
+        }
+        return total;
+    }
+};
+
+std::unique_ptr<Reading> read(TextLines lines, const Folds& folds) {
+    auto reading = std::make_unique<Reading>();
+    reading->streams = splitIntoStreams(lines, folds);
+    for (Stream& stream : reading->streams) {
+        for (const int place : triggeredBy(stream.text())) {
+            const Dialect& dialect = *dialects.at(static_cast<std::size_t>(place));
+            Builder builder(stream, Atom(dialect.name), reading->harvest);
+            dialect.read(builder);
+            builder.finish();
+        }
+    }
+    reading->stacks = assemble(reading->harvest.drafts);
+    return reading;
+}
+
 } // namespace
 
 void parseTraces(TextLines lines, Document& document) {
     if (!mayHoldTrace(lines)) {
         return;
     }
-    Harvest harvest;
-    std::deque<Stream> streams = splitIntoStreams(lines);
-    for (Stream& stream : streams) {
-        for (const int place : triggeredBy(stream.text())) {
-            const Dialect& dialect = *dialects.at(static_cast<std::size_t>(place));
-            Builder builder(stream, Atom(dialect.name), harvest);
-            dialect.read(builder);
-            builder.finish();
+    std::unique_ptr<Reading> best;
+    for (const Folds& folds : guessFolds(lines)) {
+        if (auto reading = read(lines, folds); !best || reading->yield() > best->yield()) {
+            best = std::move(reading);
         }
     }
-    const std::vector<Draft*> drafts = assemble(harvest.drafts);
-    addSections(drafts, document);
-    for (Draft* draft : drafts) {
+    addSections(best->stacks, document);
+    for (Draft* draft : best->stacks) {
         document.stacks.push_back(std::move(draft->stack));
     }
     std::vector<Atom>& hosts = document.mentionedHosts;
-    hosts.insert(hosts.end(), harvest.mentionedHosts.begin(), harvest.mentionedHosts.end());
+    hosts.insert(hosts.end(), best->harvest.mentionedHosts.begin(), best->harvest.mentionedHosts.end());
     std::ranges::sort(hosts);
     hosts.erase(std::ranges::unique(hosts).begin(), hosts.end());
 }

@@ -1,6 +1,5 @@
 #include "parsers/formats/traces/trace_stream.h"
 
-#include "parsers/formats/traces/folded_lines.h"
 #include "parsers/io/strings.h"
 
 #include <algorithm>
@@ -96,9 +95,11 @@ void Stream::erase(std::string_view part) {
     std::replace_if(first, first + std::ssize(part), [](char character) { return character != '\n'; }, ' ');
 }
 
-std::deque<Stream> splitIntoStreams(TextLines lines) {
-    const std::vector<bool> folded =
-        findFoldedLines(lines, [](std::string_view text) { return static_cast<bool>(timePrefix.at(text)); });
+bool startsWithTime(std::string_view line) {
+    return timePrefix.at(line).found;
+}
+
+std::deque<Stream> splitIntoStreams(TextLines lines, const Folds& folded) {
     std::deque<Stream> streams;
     std::map<Speaker, Stream*> bySpeaker;
     const auto streamOf = [&](const Speaker& speaker) {

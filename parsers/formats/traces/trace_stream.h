@@ -1,7 +1,7 @@
 #pragma once
 
+#include "parsers/formats/traces/folded_lines.h"
 #include "parsers/formats/traces/trace_pattern.h"
-#include "parsers/io/clean_text.h"
 
 namespace oddnode::traces {
 
@@ -52,6 +52,9 @@ private:
 };
 
 /// Undoes interleaving. The streams point into the lines.
-std::deque<Stream> splitIntoStreams(TextLines lines);
+std::deque<Stream> splitIntoStreams(TextLines lines, const Folds& folded);
+
+/// As the lines of a log do.
+bool startsWithTime(std::string_view line);
 
 } // namespace oddnode::traces

@@ -5,8 +5,9 @@
 namespace oddnode::traces {
 namespace {
 
-const Pattern marker(R"(\[[\w.-]+: ?\d+ ?:\w+(?:: ?\d+)?\]|==== backtrace|={33}|\s\d+ (?:0x[0-9a-f]{16} |[./]|\S+\())"
-                     R"(|^\d+ (?:0x[0-9a-f]{16} |[./]|\S+\())");
+const Pattern marker(
+    R"(\[[\w.-]+: ?\d+ ?:\w+(?:: ?\d+)?\]|==== backtrace|={33}|\s\d+ (?:0x[0-9a-f]{16} |[./]|\S+\()|^[ ]{0,4}\d{1,3}[ ][ ]\[0x)"
+    R"(|^\d+ (?:0x[0-9a-f]{16} |[./]|\S+\())");
 const Pattern header(R"(\[([\w.-]+): ?(\d+) ?:\w+(?:: ?(\d+))?\] ?)");
 const Pattern caught(R"(Caught signal (\d+) \([^:()]*(?:: ([^()]*?)(?: at address (\(nil\)|0x[0-9a-f]+))?)?\))");
 const Pattern fatal(R"(\S+\.\w+:\d+ ([^\n]+))");
