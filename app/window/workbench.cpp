@@ -2,6 +2,9 @@
 
 #include "app/session/preferences.h"
 #include "app/session/session.h"
+#include "parsers/formats/text_parser.h"
+#include "widgets/files/files_view.h"
+#include "widgets/matrix/matrix_view.h"
 #include "widgets/overview/overview_view.h"
 #include "widgets/panels/findings_panel.h"
 #include "widgets/panels/nodes_panel.h"
@@ -39,6 +42,8 @@ Workbench::Workbench(Session& session)
     connect(overview, &OverviewView::findingChosen, findings, &FindingsPanel::choose);
     connect(overview, &OverviewView::filterRequested, m_nodes, &NodesPanel::setFilter);
     connect(findings, &FindingsPanel::ignoreRequested, &session, &Session::alwaysIgnore);
+    connect(m_tabs->findChild<MatrixView*>(), &MatrixView::ignoreRequested, &session, &Session::alwaysIgnore);
+    static_cast<FilesView&>(m_tabs->view(Tab::Files)).setFormatNames(formatNames());
     connect(&session, &Session::aboutToSave, this, &Workbench::storeLayout);
     connect(&session, &Session::replaced, this, [this] {
         m_pendingLayout = m_workspace->currentCase().layout.value(layoutKey).toObject();

@@ -1,15 +1,51 @@
 #pragma once
 
-#include "widgets/common/view.h"
+#include "models/items/matrix/matrix_model.h"
+#include "widgets/common/background_task.h"
+#include "widgets/comparison/view_parts.h"
+
+class QComboBox;
+class QTableView;
 
 namespace oddnode {
 
+class HintStack;
+
+/// Facts by nodes.
 class MatrixView : public View {
+    Q_OBJECT
+
 public:
-    explicit MatrixView(Workspace& workspace) : View(workspace) {}
+    explicit MatrixView(Workspace& workspace);
+
+    void goToDifference(Direction direction) override;
+
+signals:
+    void ignoreRequested(const std::vector<oddnode::Atom>& keys);
 
 protected:
-    void refresh() override {}
+    void refresh() override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void addMenu();
+    void showMatrix(Matrix matrix);
+    [[nodiscard]] QString emptyHint() const;
+    void fitColumns();
+    void showCurrent();
+    void openSource();
+    void copyWithHeadings() const;
+    void ignoreCurrent();
+
+    MatrixModel* m_model;
+    QTableView* m_table;
+    HintStack* m_hints;
+    QBoxLayout* m_controls;
+    FilterControls m_filter;
+    QComboBox* m_columns;
+    QLabel* m_counts;
+    QLabel* m_detail;
+    BackgroundTask m_task;
 };
 
 } // namespace oddnode

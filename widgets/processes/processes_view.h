@@ -1,15 +1,34 @@
 #pragma once
 
-#include "widgets/common/view.h"
+#include "widgets/common/background_task.h"
+#include "widgets/comparison/view_parts.h"
 
 namespace oddnode {
 
+class ComparisonPane;
+
+/// Two nodes' process trees, aligned.
 class ProcessesView : public View {
 public:
-    explicit ProcessesView(Workspace& workspace) : View(workspace) {}
+    explicit ProcessesView(Workspace& workspace);
+
+    [[nodiscard]] bool canReveal(const Evidence& evidence) const override;
+    void reveal(const Evidence& evidence) override;
+    void goToDifference(Direction direction) override;
 
 protected:
-    void refresh() override {}
+    void refresh() override;
+
+private:
+    void selectWanted();
+
+    QBoxLayout* m_controls;
+    FilterControls m_filter;
+    QLabel* m_summary;
+    ComparisonPane* m_pane;
+    /// What was last revealed. It chooses among a node's listings.
+    std::optional<Evidence> m_wanted;
+    BackgroundTask m_task;
 };
 
 } // namespace oddnode

@@ -24,6 +24,9 @@ constexpr std::size_t deepestCallTree = 128;
 /// Merges stacks from the outside in, as STAT does. The root stands for no function. Points into `tasks`.
 CallNode mergeStacks(const std::vector<Task>& tasks, ThreadChoice threads);
 
+/// Fewer than half of those who reach the caller go this way, and others go another.
+bool isRareBranch(const CallNode& caller, const CallNode& callee);
+
 /// "solver.c:11", or the module's name, or nothing.
 QString framePlace(const Frame& frame);
 

@@ -8,22 +8,6 @@
 namespace oddnode {
 namespace {
 
-bool communicates(const Frame& frame) {
-    static const RE2 function(
-        R"((?i:p?mpi_\w+|p?shmem_\w+)|(PMPIX|MPIX|MPIR|MPIC|MPIDI?|ompi_(coll|request)|mca_(coll|pml))_\w+)"
-        R"(|nccl[A-Z]\w+|_gfortran_caf_\w+|c10d::ProcessGroup.*)");
-    static const RE2 module(R"((.*/)?lib(mpi|mpi_\w+|mpich\w*|mpifort|nccl|rccl)\.so.*)");
-    static const RE2 file(R"(.*/torch/distributed/(distributed_c10d|c10d_logger)\.py)");
-    // A job has few distinct frames, however many ranks.
-    const auto matches = [](Atom name, const RE2& pattern) {
-        thread_local std::unordered_map<const RE2*, std::unordered_map<Atom, bool>> known;
-        const auto [entry, isNew] = known[&pattern].try_emplace(name);
-        entry->second = isNew ? RE2::FullMatch(name.string(), pattern) : entry->second;
-        return entry->second;
-    };
-    return matches(frame.function, function) || matches(frame.module, module) || matches(frame.file, file);
-}
-
 /// Tools such as pstack print no process id, so there a second entry frame starts the next process.
 std::vector<Task> tasksOf(NodeId node, const DocumentPtr& document) {
     std::vector<Task> tasks;
@@ -105,13 +89,29 @@ std::optional<std::size_t> entryFrame(const Stack& stack) {
     return std::nullopt;
 }
 
+bool isCommunication(const Frame& frame) {
+    static const RE2 function(
+        R"((?i:p?mpi_\w+|p?shmem_\w+)|(PMPIX|MPIX|MPIR|MPIC|MPIDI?|ompi_(coll|request)|mca_(coll|pml))_\w+)"
+        R"(|nccl[A-Z]\w+|_gfortran_caf_\w+|c10d::ProcessGroup.*)");
+    static const RE2 module(R"((.*/)?lib(mpi|mpi_\w+|mpich\w*|mpifort|nccl|rccl)\.so.*)");
+    static const RE2 file(R"(.*/torch/distributed/(distributed_c10d|c10d_logger)\.py)");
+    // A job has few distinct frames, however many ranks.
+    const auto matches = [](Atom name, const RE2& pattern) {
+        thread_local std::unordered_map<const RE2*, std::unordered_map<Atom, bool>> known;
+        const auto [entry, isNew] = known[&pattern].try_emplace(name);
+        entry->second = isNew ? RE2::FullMatch(name.string(), pattern) : entry->second;
+        return entry->second;
+    };
+    return matches(frame.function, function) || matches(frame.module, module) || matches(frame.file, file);
+}
+
 std::optional<std::size_t> communicationFrame(const Stack& stack) {
     // A Fortran main program may have any name, such as mpi_test, and is called straight from main.
     const std::size_t end = entryFrame(stack).value_or(stack.frames.size());
     for (std::size_t frame = end; frame-- > 0;) {
         const bool sharesEntrysFile = end < stack.frames.size() && !stack.frames[end].file.empty() &&
                                       stack.frames[frame].file == stack.frames[end].file;
-        if (!sharesEntrysFile && communicates(stack.frames[frame])) {
+        if (!sharesEntrysFile && isCommunication(stack.frames[frame])) {
             return frame;
         }
     }

@@ -29,7 +29,9 @@ QString describeTasks(const Incident& incident, const Tasks& tasks);
 
 /// The program's entry, such as main. What calls it depends on the tool that unwound the stack.
 std::optional<std::size_t> entryFrame(const Stack& stack);
-/// The outermost frame that is inside MPI, NCCL or the like: the call in which a rank waits for others.
+/// Whether it is inside MPI, NCCL or the like.
+bool isCommunication(const Frame& frame);
+/// The outermost such frame: the call in which a rank waits for others.
 std::optional<std::size_t> communicationFrame(const Stack& stack);
 
 } // namespace oddnode

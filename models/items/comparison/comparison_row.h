@@ -1,0 +1,54 @@
+#pragma once
+
+#include "models/analysis/diff/change.h"
+#include "models/analysis/diff/word_diff.h"
+#include "models/domain/case.h"
+#include "models/domain/incident.h"
+#include "models/items/tone.h"
+
+#include <functional>
+
+namespace oddnode {
+
+struct ComparisonCell {
+    QString text;
+    TextSpans marked;
+    std::optional<Tone> tone;
+    std::optional<Evidence> evidence;
+    /// What a note on this is about. Empty when it takes none.
+    QString noteKey;
+    /// It belongs to a second tree, which is indented like the first.
+    bool indented = false;
+
+    [[nodiscard]] bool isIn(const DocumentPtr& document) const { return evidence && evidence->document == document; }
+    [[nodiscard]] bool isAt(const Evidence& place) const {
+        return evidence && evidence->document == place.document && evidence->line == place.line;
+    }
+};
+
+/// A line of a tree that shows two nodes side by side. Plain values, so that a tree can be made in the background.
+struct ComparisonRow {
+    std::vector<ComparisonCell> cells;
+    Change change = Change::Same;
+    Anchor::Kind noteKind = Anchor::Kind::Lines;
+    /// Shown in full while this is the current row.
+    QString detail;
+    bool expanded = true;
+    std::vector<ComparisonRow> children;
+};
+
+using ComparisonRows = std::vector<ComparisonRow>;
+
+struct RowFilter {
+    QString text;
+    bool differencesOnly = false;
+};
+
+/// Keeps the rows that pass, and those above them.
+void filterRows(ComparisonRows& rows, const RowFilter& filter);
+std::size_t countDifferences(const ComparisonRows& rows);
+
+/// "1 file", "12,000 files"
+QString counted(std::size_t count, const QString& noun);
+
+} // namespace oddnode

@@ -1,0 +1,99 @@
+#include "models/items/comparison/file_rows.h"
+
+#include "models/analysis/diff/text_diff.h"
+
+#include <QHash>
+
+namespace oddnode {
+namespace {
+
+QString formatsOf(const Document& document) {
+    QStringList names;
+    for (const Section& section : document.sections) {
+        if (section.format != "text" && !names.contains(section.format.text())) {
+            names << section.format.text();
+        }
+    }
+    if (document.core) {
+        return "core";
+    }
+    return document.isText ? names.join(", ") : "binary";
+}
+
+QString describe(Change change) {
+    switch (change) {
+    case Change::Same:
+        return "same";
+    case Change::Varies:
+        return "same but for what always varies";
+    case Change::Unknown:
+        return "could not be read";
+    default:
+        return "differs";
+    }
+}
+
+ComparisonRow rowOf(NodeId node, const DocumentPtr& document, std::size_t side) {
+    ComparisonRow row{.cells = {{document->role.isEmpty() ? document->source->name() : document->role},
+                                {},
+                                {.text = formatsOf(*document), .tone = Tone::Muted}}};
+    row.cells[side].evidence = Evidence{node, document};
+    return row;
+}
+
+} // namespace
+
+DocumentPtr counterpartOf(const Document& document, const Node& own, const Node& other) {
+    const auto withRole = [](const Node& node, const QString& role) {
+        const auto found = std::ranges::find(node.documents, role, &Document::role);
+        return found == node.documents.end() ? nullptr : *found;
+    };
+    if (DocumentPtr same = withRole(other, document.role)) {
+        return same;
+    }
+    const QString formats = formatsOf(document);
+    if (formats.isEmpty() || !document.isText) {
+        return nullptr;
+    }
+    const auto alike = [&](const DocumentPtr& each) { return formatsOf(*each) == formats; };
+    const bool isUnique =
+        std::ranges::count_if(own.documents, alike) == 1 && std::ranges::count_if(other.documents, alike) == 1;
+    return isUnique ? *std::ranges::find_if(other.documents, alike) : nullptr;
+}
+
+ComparisonRows fileRows(const Incident& incident, NodeId subject, NodeId reference, const std::optional<Noise>& noise,
+                        const Progress& progress) {
+    const Node& left = incident.node(subject);
+    const Node& right = incident.node(reference);
+    std::set<DocumentPtr> matched;
+    ComparisonRows rows;
+    const auto markLone = [&](const Node& node) {
+        rows.back().change = Change::OnlyHere;
+        rows.back().cells[1].text = "only from " + node.name;
+    };
+    for (const DocumentPtr& document : left.documents) {
+        ComparisonRow& row = rows.emplace_back(rowOf(subject, document, 0));
+        if (subject == reference || progress.cancelled()) {
+            matched.insert(document);
+        } else if (const DocumentPtr other = counterpartOf(*document, left, right)) {
+            matched.insert(other);
+            const bool isText = document->isText && other->isText;
+            row.change = isText ? compareDocuments(*document, *other, noise, progress) : Change::Unknown;
+            row.cells[1] = {.text = isText ? describe(row.change) : "not text", .evidence = Evidence{reference, other}};
+        } else {
+            markLone(left);
+        }
+    }
+    for (const DocumentPtr& document : right.documents) {
+        if (!matched.contains(document)) {
+            rows.push_back(rowOf(reference, document, 1));
+            markLone(right);
+        }
+    }
+    std::ranges::stable_sort(rows, {}, [](const ComparisonRow& row) {
+        return std::tuple(!isDifference(row.change), row.cells[2].text.isEmpty(), row.change != Change::Differs);
+    });
+    return rows;
+}
+
+} // namespace oddnode

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "models/analysis/diff/noise.h"
+#include "models/domain/job.h"
+#include "models/items/comparison/comparison_row.h"
+
+namespace oddnode {
+
+/// The file of `other` that matches this one: the one with its role, or else the only one that starts in its format.
+DocumentPtr counterpartOf(const Document& document, const Node& own, const Node& other);
+
+/// The columns are file, comparison and formats. The first cell holds the subject's file and the second the
+/// reference's. Parsed files that differ come first. With one node, nothing is compared.
+ComparisonRows fileRows(const Incident& incident, NodeId subject, NodeId reference, const std::optional<Noise>& noise,
+                        const Progress& progress);
+
+} // namespace oddnode

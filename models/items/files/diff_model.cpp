@@ -1,0 +1,87 @@
+#include "models/items/files/diff_model.h"
+
+namespace oddnode {
+
+Result<FileDiff> loadFileDiff(const std::vector<Evidence>& files, LineNumber first, const std::optional<Noise>& noise,
+                              const Progress& progress) {
+    FileDiff diff;
+    for (const Evidence& file : files) {
+        Result<TextWindow> window = readWindow(*file.document->source, first, progress);
+        if (!window) {
+            return failure(file.file() + ": " + window.error());
+        }
+        for (const QString& line : std::as_const(window->lines)) {
+            diff.longestLine = std::max(diff.longestLine, line.size());
+        }
+        diff.sides.push_back({file.node, file.document, std::move(*window)});
+    }
+    if (files.size() == 1) {
+        for (std::size_t place = 0; std::cmp_less(place, diff.sides[0].window.lines.size()); ++place) {
+            diff.lines.push_back({.lines = {.left = place}});
+        }
+        return diff;
+    }
+    const auto textOf = [&](const FileDiff::Side& side) {
+        return DiffText{side.window, noise ? std::optional(noise->within(*side.document)) : std::nullopt};
+    };
+    diff.lines = diffTexts(textOf(diff.sides[0]), textOf(diff.sides[1]), progress);
+    for (int row = 0; row < std::ssize(diff.lines); ++row) {
+        if (isDifference(diff.lines[row].change) && (row == 0 || !isDifference(diff.lines[row - 1].change))) {
+            diff.differences.push_back(row);
+        }
+    }
+    return diff;
+}
+
+void DiffModel::setDiff(FileDiff diff) {
+    beginResetModel();
+    m_diff = std::move(diff);
+    endResetModel();
+}
+
+std::optional<std::size_t> DiffModel::placeAt(const QModelIndex& index) const {
+    const AlignedRow& row = m_diff.lines.at(index.row()).lines;
+    return index.column() == 0 ? row.left : row.right;
+}
+
+Evidence DiffModel::evidenceAt(const QModelIndex& index) const {
+    const FileDiff::Side& side = m_diff.sides.at(index.column());
+    const std::optional<std::size_t> place = placeAt(index);
+    return {side.node, side.document, place ? side.window.numberOf(*place) : LineNumber()};
+}
+
+QModelIndex DiffModel::indexOf(const Evidence& evidence) const {
+    const auto side = std::ranges::find(m_diff.sides, evidence.document, &FileDiff::Side::document);
+    const auto column = static_cast<int>(side - m_diff.sides.begin());
+    for (int row = 0; side != m_diff.sides.end() && row < rowCount(); ++row) {
+        if (const auto place = placeAt(index(row, column)); place && side->window.numberOf(*place) == evidence.line) {
+            return index(row, column);
+        }
+    }
+    return {};
+}
+
+int DiffModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_diff.lines.size());
+}
+
+int DiffModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_diff.sides.size());
+}
+
+QVariant DiffModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::AccessibleTextRole)) {
+        return {};
+    }
+    const std::optional<std::size_t> place = placeAt(index);
+    const QString text = place ? m_diff.sides[index.column()].window.lines[static_cast<qsizetype>(*place)] : QString();
+    const bool saysChange = role == Qt::AccessibleTextRole && isDifference(m_diff.lines[index.row()].change);
+    return saysChange ? "differs: " + text : text;
+}
+
+QVariant DiffModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    const bool exists = orientation == Qt::Horizontal && section >= 0 && section < columnCount();
+    return exists && role == Qt::DisplayRole ? m_diff.sides[section].document->source->name() : QVariant();
+}
+
+} // namespace oddnode

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/items/tone.h"
+#include "models/report/report.h"
+
+#include <QChartView>
+
+#include <set>
+
+namespace oddnode {
+
+/// The report's chart, in the window.
+class FleetChart : public QChartView {
+    Q_OBJECT
+
+public:
+    struct Content {
+        report::Chart chart;
+        QString subject;
+        QString reference;
+        /// The nodes whose run ended before its last size.
+        std::set<QString> stopped;
+    };
+
+    FleetChart();
+
+    void setContent(Content content);
+    [[nodiscard]] const Content& content() const { return m_content; }
+
+signals:
+    void nodeClicked(const QString& name);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void draw();
+    void addReadings();
+    void addRuns();
+    void addAxes();
+    void addPoints(const QString& name, const QList<QPointF>& points, Tone tone, int size);
+
+    Content m_content;
+};
+
+} // namespace oddnode
