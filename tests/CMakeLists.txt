@@ -2,6 +2,8 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 # Qt's own definitions name the build folder, which would keep ccache from sharing objects between checkouts.
 set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
+add_subdirectory(fuzz)
+
 # Tests gain nothing from optimisation, and compile several times faster without.
 add_compile_options(-O0)
 add_library(pch_test OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)

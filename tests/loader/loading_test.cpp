@@ -104,7 +104,7 @@ private slots:
         QTest::newRow("two folders") << QStringList{"gpu07/s", "gpu08/s"} << QStringList{"gpu07", "gpu08"} << plain;
         QTest::newRow("two files") << QStringList{"gpu07/s", "gpu08/s"} << QStringList{"gpu07/s", "gpu08/s"} << plain;
         QTest::newRow("one node's parts")
-            << QStringList{"gpu07/run/s", "gpu07/proc/s"} << QStringList{"gpu07"} << "gpu07=1@1=2@1";
+            << QStringList{"gpu07/log/s", "gpu07/proc/s"} << QStringList{"gpu07"} << "gpu07=1@1=2@1";
         QTest::newRow("before and after")
             << QStringList{"old/gpu07/s", "new/gpu07/s"} << QStringList{"old", "new"} << "gpu07@new=2@1 gpu07@old=1@1";
     }
