@@ -26,9 +26,6 @@ add_subdirectory(app)
 # What a user needs, without the tests.
 add_custom_target(programs)
 add_dependencies(programs oddnode)
-if(TARGET oddnode-core)
-    add_dependencies(programs oddnode-core)
-endif()
 
 # Code that mostly calls into Qt gains little from -O2, and compiles faster without.
 foreach(target pch_gui oddnode_report oddnode_items oddnode_widgets oddnode_app oddnode)

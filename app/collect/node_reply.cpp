@@ -92,7 +92,7 @@ Result<void> NodeReply::addData(const QByteArray& line) {
     if (!data) {
         return failure("the reply was damaged or cut off in the middle of a file");
     }
-    if (m_file->write(*data) < 0) {
+    if (m_file->write(*data) != data.decoded.size()) {
         return failure("cannot write here: " + m_file->errorString());
     }
     return {};

@@ -2,9 +2,7 @@ set(data ${PROJECT_SOURCE_DIR}/resources/install)
 
 install(TARGETS oddnode)
 # The program looks for its helper relative to itself, so any prefix works and an installed tree can be moved.
-if(TARGET oddnode-core)
 install(TARGETS oddnode-core DESTINATION libexec/oddnode)
-endif()
 
 install(FILES ${data}/oddnode.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES ${data}/org.oddnode.oddnode.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
