@@ -130,7 +130,7 @@ private slots:
         const Incident incident =
             oneFile("Xid a.b\naxb\n" + QByteArray("filler line\n").repeated(100'000) + "é a.b xid");
         Progress progress;
-        const auto search = [&](const SearchQuery& query) {
+        const auto search = [&](const TextQuery& query) {
             return searchEvidence(incident, incident.ids(), query, progress);
         };
         const std::vector<SearchHit> hits = search({"a.b"}).value().hits;
@@ -138,9 +138,9 @@ private slots:
         QCOMPARE(hits[1].evidence.line.value, 100'003U);
         QCOMPARE(marked(hits[1].excerpt, {hits[1].match}), "a.b");
         QCOMPARE(search({.text = "xid", .matchCase = true}).value().hits.size(), 1U);
-        QCOMPARE(search({.text = "^a.b$", .isPattern = true}).value().hits.at(0).evidence.line.value, 2U);
+        QCOMPARE(search({.text = "^a.b$", .isRegex = true}).value().hits.at(0).evidence.line.value, 2U);
         QVERIFY(search({"filler"}).value().cutShort);
-        QVERIFY(search({.text = "(", .isPattern = true}).error().contains("not a regular expression"));
+        QVERIFY(search({.text = "(", .isRegex = true}).error().contains("pattern cannot be read"));
     }
 
     void stacksAlignFromTheOutside() {

@@ -250,7 +250,7 @@ private slots:
         const auto* odd = qobject_cast<QXYSeries*>(driver.find<FleetChart>()->chart()->series().constLast());
         QCOMPARE(odd->points(), (QList<QPointF>{{6, 37}, {6, 35}}));
         QTest::keyClick(driver.find<QComboBox>("charts"), Qt::Key_Down);
-        driver.click("pinChart");
+        driver.click("pinShownChart");
         driver.writeNote("idle");
         QCOMPARE(driver.currentCase().annotations.at(0).anchor.key, "gpu/power_draw");
     }

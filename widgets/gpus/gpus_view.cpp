@@ -80,7 +80,7 @@ GpusView::GpusView(Workspace& workspace)
     m_charts->setAccessibleName("Reading to chart");
     m_charts->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_charts->setMinimumContentsLength(26);
-    m_pin->setObjectName("pinChart");
+    m_pin->setObjectName("pinShownChart");
     auto* lower = new QWidget;
     QBoxLayout* column = flushColumn(lower);
     QBoxLayout* controls = addControlRow(column);

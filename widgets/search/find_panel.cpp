@@ -80,7 +80,7 @@ void FindPanel::search() {
         m_results->showHint("Type to search the files and cores of every node that passes the node filter.");
         return;
     }
-    const SearchQuery query{m_text->text(), m_isPattern->isChecked(), m_matchCase->isChecked()};
+    const TextQuery query{m_text->text(), m_isPattern->isChecked(), m_matchCase->isChecked()};
     m_task.start(
         [incident, nodes = m_nodes, query](Progress& progress) {
             return searchEvidence(*incident, nodes, query, progress).map([&](const SearchResult& found) {

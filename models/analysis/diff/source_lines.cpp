@@ -1,6 +1,7 @@
 #include "models/analysis/diff/source_lines.h"
 
 #include "models/domain/atom.h"
+#include "models/domain/line_matcher.h"
 
 #include <QRegularExpression>
 
@@ -11,14 +12,6 @@ namespace {
 
 constexpr qint64 blockSize = 1 << 20;
 constexpr qsizetype tabWidth = 8;
-
-std::uint32_t countLineEnds(std::string_view text) {
-    std::uint32_t count = 0;
-    for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) {
-        ++count;
-    }
-    return count;
-}
 
 QString withVisibleControls(QString text) {
     static const QRegularExpression terminalCode(R"(\x1b\[[0-9;?]{0,32}[A-Za-z])");

@@ -13,8 +13,9 @@ constexpr std::size_t contextAfter = 200;
 
 class DocumentSearch {
 public:
-    DocumentSearch(const RE2& pattern, Evidence place, SearchResult& result)
-        : m_pattern(&pattern), m_place(std::move(place)), m_result(&result),
+    /// The marker finds the place within a line that the matcher took.
+    DocumentSearch(const LineMatcher& matcher, const RE2& marker, Evidence place, SearchResult& result)
+        : m_matcher(&matcher), m_marker(&marker), m_place(std::move(place)), m_result(&result),
           m_limit(std::min(result.hits.size() + SearchResult::mostHitsInFile, SearchResult::mostHits)) {}
 
     void run(const Progress& progress) {
@@ -50,29 +51,24 @@ private:
     }
 
     /// False once there are enough.
-    bool searchLines(LineNumber line, std::string_view block) {
-        re2::StringPiece match;
-        for (std::size_t from = 0; from < block.size() && m_pattern->Match({block.data(), block.size()}, from,
-                                                                           block.size(), RE2::UNANCHORED, &match, 1);) {
-            const auto at = static_cast<std::size_t>(match.data() - block.data());
-            const std::size_t start = block.substr(0, at).rfind('\n') + 1;
-            const std::size_t end = std::min(block.find('\n', at), block.size());
-            if (start == block.size()) {
-                break;
-            }
-            if (m_result->hits.size() >= m_limit) {
+    bool searchLines(LineNumber first, std::string_view block) {
+        Progress enough;
+        m_matcher->forEachMatch(block, enough, [&](std::string_view text, std::uint32_t linesBefore) {
+            if (m_result->hits.size() < m_limit) {
+                addHit({first.value + linesBefore}, text);
+            } else {
                 m_result->cutShort = true;
-                return false;
+                enough.cancel();
             }
-            line.value += std::ranges::count(block.substr(from, start - from), '\n');
-            addHit(line, block.substr(start, end - start), at - start, match.size());
-            line.value += line.valid() ? 1 : 0;
-            from = end + 1;
-        }
-        return true;
+        });
+        return !enough.cancelled();
     }
 
-    void addHit(LineNumber line, std::string_view text, std::size_t at, std::size_t length) {
+    void addHit(LineNumber line, std::string_view text) {
+        re2::StringPiece match = text.substr(0, 0);
+        m_marker->Match(text, 0, text.size(), RE2::UNANCHORED, &match, 1);
+        const auto at = static_cast<std::size_t>(match.data() - text.data());
+        const std::size_t length = match.size();
         std::size_t first = at - std::min(at, contextBefore);
         while (first < at && (static_cast<unsigned char>(text[first]) & 0xc0U) == 0x80) {
             ++first; // not inside a character
@@ -84,7 +80,8 @@ private:
         m_result->hits.push_back({m_place, before + found + after, {before.size(), found.size()}});
     }
 
-    const RE2* m_pattern;
+    const LineMatcher* m_matcher;
+    const RE2* m_marker;
     Evidence m_place;
     SearchResult* m_result;
     std::size_t m_limit;
@@ -92,17 +89,16 @@ private:
 
 } // namespace
 
-Result<SearchResult> searchEvidence(const Incident& incident, const std::vector<NodeId>& nodes,
-                                    const SearchQuery& query, Progress& progress) {
-    RE2::Options options;
-    options.set_log_errors(false);
-    options.set_never_nl(true);
-    options.set_case_sensitive(query.matchCase);
-    const std::string text = query.isPattern ? query.text.toStdString() : RE2::QuoteMeta(query.text.toStdString());
-    if (const RE2 alone(text, options); !alone.ok()) {
-        return failure("This is not a regular expression: " + QString::fromStdString(alone.error()));
+Result<SearchResult> searchEvidence(const Incident& incident, const std::vector<NodeId>& nodes, const TextQuery& query,
+                                    Progress& progress) {
+    const Result<LineMatcher> matcher = LineMatcher::make(query);
+    if (!matcher) {
+        return failure(matcher.error());
     }
-    const RE2 pattern("(?m)" + text, options);
+    RE2::Options options(RE2::Quiet);
+    options.set_literal(!query.isRegex);
+    options.set_case_sensitive(query.matchCase);
+    const RE2 marker(query.text.toStdString(), options);
     for (const NodeId node : nodes) {
         progress.expect(std::ssize(incident.node(node).documents));
     }
@@ -112,7 +108,7 @@ Result<SearchResult> searchEvidence(const Incident& incident, const std::vector<
             if (progress.cancelled() || (result.cutShort && result.hits.size() == SearchResult::mostHits)) {
                 return result;
             }
-            DocumentSearch(pattern, {node, document}, result).run(progress);
+            DocumentSearch(*matcher, marker, {node, document}, result).run(progress);
             progress.advance(1);
         }
     }

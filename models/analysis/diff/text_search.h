@@ -2,15 +2,9 @@
 
 #include "models/analysis/diff/word_diff.h"
 #include "models/domain/incident.h"
-#include "models/domain/job.h"
+#include "models/domain/line_matcher.h"
 
 namespace oddnode {
-
-struct SearchQuery {
-    QString text;
-    bool isPattern = false;
-    bool matchCase = false;
-};
 
 struct SearchHit {
     Evidence evidence;
@@ -32,7 +26,7 @@ struct SearchResult {
 
 /// Finds lines of text files, and the frames, arguments and environment of cores. Fails for a mistake in the pattern.
 /// Progress counts documents.
-Result<SearchResult> searchEvidence(const Incident& incident, const std::vector<NodeId>& nodes,
-                                    const SearchQuery& query, Progress& progress);
+Result<SearchResult> searchEvidence(const Incident& incident, const std::vector<NodeId>& nodes, const TextQuery& query,
+                                    Progress& progress);
 
 } // namespace oddnode
