@@ -44,7 +44,7 @@ bool CollectionFolder::isComplete(const QString& node) const {
 }
 
 Result<QString> CollectionFolder::stage(const QString& node) const {
-    const QString path = staged(node);
+    QString path = staged(node);
     if (!QDir(path).removeRecursively() || !QDir().mkdir(path)) {
         return cannotWrite(path);
     }

@@ -23,7 +23,7 @@ Result<QString> ask(const QString& program, const QStringList& arguments) {
         process.waitForFinished();
         return failure(program + " did not answer");
     }
-    const QString answer = QString::fromUtf8(process.readAllStandardOutput()).simplified();
+    QString answer = QString::fromUtf8(process.readAllStandardOutput()).simplified();
     if (process.exitCode() != 0 || answer.isEmpty()) {
         const QString said = QString::fromUtf8(process.readAllStandardError()).simplified().left(300);
         return failure(program + (said.isEmpty() ? " names no nodes" : " says \"" + said + '"'));

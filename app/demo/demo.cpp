@@ -71,8 +71,8 @@ Result<QString> cachedDemo() {
     for (const QByteArray& content : files) {
         hash.addData(content);
     }
-    const QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/oddnode/" +
-                           hash.result().toHex().left(8) + "/demo";
+    QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/oddnode/" +
+                     hash.result().toHex().left(8) + "/demo";
     return writeFiles(files, folder).map([&] { return folder; });
 }
 
