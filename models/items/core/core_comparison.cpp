@@ -1,0 +1,114 @@
+#include "models/items/core/core_comparison.h"
+
+#include "models/analysis/diff/stack_alignment.h"
+#include "models/analysis/process_identity.h"
+#include "models/items/comparison/stack_rows.h"
+
+namespace oddnode {
+namespace {
+
+constexpr std::uint32_t mostFramesRead = 64;
+
+using Entries = std::map<QString, QString>;
+
+/// Loading reads the variables of the first few threads only.
+Result<void> readVariables(Evidence& stack, CoreInspector& inspector, Progress& progress) {
+    const auto hasVariables = [](const Frame& frame) { return !frame.variables.empty(); };
+    if (std::ranges::any_of(stackOf(stack).frames, hasVariables)) {
+        return {};
+    }
+    const auto filled = std::make_shared<Document>(*stack.document);
+    const auto thread = static_cast<std::uint32_t>(stack.stack.value_or(0));
+    std::vector<Frame>& frames = filled->stacks.at(thread).frames;
+    for (std::uint32_t place = 0; place < frames.size() && place < mostFramesRead; ++place) {
+        const auto values = inspector.values(*stack.document, {{thread, place}}, progress);
+        if (!values) {
+            return failure(values.error());
+        }
+        for (const CoreValue& value : *values) {
+            frames[place].variables.push_back({value.name, value.text, value.isArgument});
+        }
+    }
+    stack.document = filled;
+    return {};
+}
+
+Entries optionsOf(const CoreSummary& core) {
+    Entries entries{{" program", core.argv.value(0)}};
+    for (const QString& option : commandOptions(Atom(core.argv.join(' ')))) {
+        QString& entry = entries[option.section(' ', 0, 0).section('=', 0, 0)];
+        entry += (entry.isEmpty() ? "" : " ") + option;
+    }
+    return entries;
+}
+
+Entries environmentOf(const CoreSummary& core) {
+    Entries entries;
+    for (const auto& [name, value] : core.environment) {
+        entries.emplace(name, name + '=' + value.simplified());
+    }
+    return entries;
+}
+
+Entries librariesOf(const CoreSummary& core) {
+    Entries entries;
+    for (const CoreModule& module : core.modules) {
+        const QString name = module.path.section('/', -1);
+        entries.emplace(name.section(".so", 0, 0),
+                        name + "  " + module.buildId.left(12) + "  " + module.path.section('/', 0, -2));
+    }
+    return entries;
+}
+
+ComparisonRow sectionOf(const QString& title, const Entries& left, const Entries& right) {
+    if (left.empty() || right.empty()) {
+        return {.cells = {{title}, {"not compared: a core does not hold them"}}, .change = Change::Unknown};
+    }
+    std::map<QString, std::array<QString, 2>> paired;
+    for (const auto& [key, text] : left) {
+        paired[key][0] = text;
+    }
+    for (const auto& [key, text] : right) {
+        paired[key][1] = text;
+    }
+    ComparisonRows rows;
+    for (const auto& [key, texts] : paired) {
+        const auto changed = changedWords(splitWords(texts[0]), splitWords(texts[1]));
+        const Change unequal = texts[0].isEmpty() || texts[1].isEmpty() ? Change::OnlyHere : Change::Differs;
+        rows.push_back({.cells = {{texts[0], changed[0]}, {.text = texts[1], .marked = changed[1], .indented = true}},
+                        .change = texts[0] == texts[1] ? Change::Same : unequal,
+                        .detail = texts[0] + '\n' + texts[1]});
+    }
+    std::ranges::stable_partition(rows, isDifference, &ComparisonRow::change);
+    const std::size_t differences = countDifferences(rows);
+    return {.cells = {{title}, {QString("%1 of %2 differ").arg(differences).arg(rows.size())}},
+            .expanded = differences > 0,
+            .children = std::move(rows)};
+}
+
+} // namespace
+
+Result<ComparisonRows> compareCores(Evidence left, Evidence right, CoreInspector& inspector, Progress& progress) {
+    ComparisonRows rows;
+    if (!left.document->stacks.empty() && !right.document->stacks.empty()) {
+        const std::vector<Stack>& others = right.document->stacks;
+        right.stack = std::ranges::max_element(
+                          others, {}, [&](const Stack& other) { return stackSimilarity(stackOf(left), other); }) -
+                      others.begin();
+        const Result<void> read = readVariables(left, inspector, progress).and_then([&] {
+            return readVariables(right, inspector, progress);
+        });
+        if (!read) {
+            return failure(read.error());
+        }
+        rows.push_back({.cells = {{stackTitle(left)}, {stackTitle(right)}}, .children = stackRows({left, right})});
+    }
+    const CoreSummary& one = *left.document->core;
+    const CoreSummary& other = *right.document->core;
+    rows.push_back(sectionOf("Arguments", optionsOf(one), optionsOf(other)));
+    rows.push_back(sectionOf("Environment", environmentOf(one), environmentOf(other)));
+    rows.push_back(sectionOf("Program and libraries", librariesOf(one), librariesOf(other)));
+    return rows;
+}
+
+} // namespace oddnode

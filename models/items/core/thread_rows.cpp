@@ -1,0 +1,126 @@
+#include "models/items/core/thread_rows.h"
+
+#include "models/analysis/stacks/blame.h"
+#include "models/analysis/stacks/call_tree.h"
+#include "models/items/comparison/stack_rows.h"
+
+namespace oddnode {
+namespace {
+
+using Group = std::vector<std::uint32_t>;
+
+std::vector<Group> equalStacks(const std::vector<Stack>& stacks) {
+    std::vector<Group> groups;
+    std::map<std::pair<Outcome, std::vector<std::uint64_t>>, std::size_t> known;
+    for (std::uint32_t place = 0; place < stacks.size(); ++place) {
+        std::vector<std::uint64_t> addresses;
+        for (const Frame& frame : stacks[place].frames) {
+            addresses.push_back(frame.address.value_or(0));
+        }
+        const auto [entry, isNew] = known.try_emplace({stacks[place].outcome, std::move(addresses)}, groups.size());
+        (isNew ? groups.emplace_back() : groups[entry->second]).push_back(place);
+    }
+    return groups;
+}
+
+QString nameOf(const Frame& frame) {
+    return (frame.function.empty() ? comparableName(frame) : frame.function).text();
+}
+
+CoreRows frameRows(const Stack& stack, std::uint32_t thread) {
+    CoreRows rows;
+    const auto blamed = blamedFrame(stack);
+    std::uint64_t number = 0;
+    for (std::uint32_t place = 0; place < stack.frames.size(); ++place) {
+        const Frame& frame = stack.frames[place];
+        const QString mark = place == blamed ? blamedMark.toString() : QString();
+        rows.push_back(
+            {.cells = {mark + '#' + QString::number(number) + ' ' + nameOf(frame) + (frame.inlined ? " (inlined)" : ""),
+                       framePlace(frame)},
+             .tone = place == blamed ? std::optional(Tone::Accent) : std::nullopt,
+             .frame = FramePlace{thread, place}});
+        if (frame.foldedAfter > 0) {
+            rows.push_back({.cells = {"… " + counted(frame.foldedAfter, "more frame") + " of recursion"}});
+        }
+        number += 1 + frame.foldedAfter;
+    }
+    return rows;
+}
+
+/// When several threads are alike, each has a row that leads to its own variables.
+CoreRow otherThreadsRow(const std::vector<Stack>& stacks, const Group& group, std::uint32_t shown,
+                        std::uint32_t frame) {
+    CoreRow row{.cells = {counted(group.size() - 1, "other thread")}};
+    for (const std::uint32_t thread : group) {
+        if (thread != shown) {
+            row.children.push_back({.cells = {QString("Thread %1").arg(stacks[thread].thread.value_or(0))},
+                                    .frame = FramePlace{thread, frame}});
+        }
+    }
+    return row;
+}
+
+QString gdbFrame(const Frame& frame, std::uint64_t number, bool showAddress) {
+    QString text = '#' + QString::number(number).leftJustified(2) + ' ';
+    if (frame.signalFrame) {
+        return text + "<signal handler called>";
+    }
+    if (showAddress) {
+        text += QString("0x%1 in ").arg(frame.address.value_or(0), 16, 16, QChar('0'));
+    }
+    QStringList arguments;
+    for (const Variable& variable : frame.variables | std::views::filter(&Variable::isArgument)) {
+        arguments << variable.name + '=' + (variable.value.startsWith('{') ? "..." : variable.value);
+    }
+    text += (frame.function.empty() ? "??" : frame.function.text()) + " (" + arguments.join(", ") + ')';
+    if (!frame.file.empty() && frame.sourceLine) {
+        return text + " at " + frame.file.text() + ':' + QString::number(*frame.sourceLine);
+    }
+    return frame.module.empty() ? text : text + " from " + frame.module.text();
+}
+
+} // namespace
+
+CoreRows threadRows(const std::vector<Stack>& stacks, std::uint32_t preferred) {
+    CoreRows rows;
+    for (const Group& group : equalStacks(stacks)) {
+        const std::uint32_t shown = std::ranges::binary_search(group, preferred) ? preferred : group.front();
+        const Stack& stack = stacks[shown];
+        if (stack.frames.empty()) {
+            continue;
+        }
+        const auto blamed = static_cast<std::uint32_t>(blamedFrame(stack).value_or(0));
+        const QString who = QString("Thread %1").arg(stack.thread.value_or(0)) +
+                            (group.size() > 1 ? QString(" and %1 more").arg(group.size() - 1) : QString());
+        const bool signalled = stack.outcome != Outcome::Running;
+        rows.push_back({.cells = {who, signalled ? stack.signal.text() : nameOf(stack.frames[blamed])},
+                        .tone = signalled ? std::optional(Tone::Bad) : std::nullopt,
+                        .frame = FramePlace{shown, blamed},
+                        .children = frameRows(stack, shown)});
+        if (group.size() > 1) {
+            rows.back().children.push_back(otherThreadsRow(stacks, group, shown, blamed));
+        }
+    }
+    return rows;
+}
+
+QString backtraceText(const std::vector<Stack>& stacks) {
+    QStringList lines;
+    if (!stacks.empty() && !stacks.front().signal.empty()) {
+        lines << "Program terminated with signal " + stacks.front().signal.text() + '.' << QString();
+    }
+    for (std::size_t place = 0; place < stacks.size(); ++place) {
+        lines << QString("Thread %1 (LWP %2):").arg(place + 1).arg(stacks[place].thread.value_or(0));
+        std::uint64_t number = 0;
+        bool showAddress = true;
+        for (const Frame& frame : stacks[place].frames) {
+            lines << gdbFrame(frame, number, showAddress);
+            showAddress = !frame.inlined;
+            number += 1 + frame.foldedAfter;
+        }
+        lines << QString();
+    }
+    return lines.join('\n');
+}
+
+} // namespace oddnode

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "widgets/common/background_task.h"
+#include "widgets/common/workspace.h"
+#include "widgets/core/core_selection.h"
+
+#include <QTabWidget>
+
+class QLineEdit;
+
+namespace oddnode {
+
+class CoreTable;
+class ModulesPane;
+class SourcePane;
+class ValuesTree;
+
+/// All that the core view shows below its frames and variables.
+class DetailTabs : public QTabWidget {
+public:
+    explicit DetailTabs(Workspace& workspace);
+
+    void setFrame(const CoreSelection& selection, const FrameDetail& detail);
+    void showMemory(quint64 address);
+
+private:
+    void addSearchTab(const QString& title, QLineEdit* field, CoreTable* table);
+    void readGlobals();
+    void readMemory();
+    void readMappings();
+
+    SourcePane* m_source;
+    CoreTable* m_instructions;
+    CoreTable* m_registers;
+    QLineEdit* m_globalName;
+    ValuesTree* m_globals;
+    QLineEdit* m_where;
+    CoreTable* m_memory;
+    CoreTable* m_mappings;
+    ModulesPane* m_modules;
+    CoreTable* m_process;
+    CoreSelection m_selection;
+    BackgroundTask m_globalsTask;
+    BackgroundTask m_memoryTask;
+    BackgroundTask m_mappingsTask;
+};
+
+} // namespace oddnode
