@@ -35,6 +35,7 @@ void writePlantedFleet(const QString& folder) {
                QString("USER=mlindqvist\nNCCL_API_TOKEN=%1\nNCCL_DEBUG=%2\nDB_PASSWORD=plainword\n"
                        "NCCL_COMM_ID=%3:99\nPROJECT=Kestrel\n")
                    .arg(secrets[odd ? 0 : 1], odd ? markup : "WARN", odd ? "10.44.0.7" : "10.44.0.1"));
+        append(node + "packages.txt", "base-passwd-3.5.47-1.el9.x86_64\n");
         append(node + "gpus.csv", QString("index, name, uuid, temperature.gpu\n0, Tesla T4, "
                                           "GPU-0a1b2c3d-1111-2222-3333-44445555666%1, %2\n")
                                       .arg(number)
@@ -139,7 +140,7 @@ private slots:
 
         const QString usual = exported(name);
         QCOMPARE(foundIn(usual, secrets), {});
-        QVERIFY(usual.contains("gpu07") && usual.contains("secret-1"));
+        QVERIFY(usual.contains("gpu07") && usual.contains("secret-1") && (!isMatrix || usual.contains("3.5.47")));
 
         const QString redacted = exported(name, {"--redact"});
         QCOMPARE(foundIn(redacted, secrets + privateWords), {});
@@ -242,6 +243,8 @@ private slots:
         QTest::keyClick(driver.find<QCheckBox>("previewRedacted"), Qt::Key_Space);
         QTRY_VERIFY_WITH_TIMEOUT(preview->toPlainText().contains("term-1 on host-7"), WindowDriver::patience);
         QCOMPARE(foundIn(preview->toPlainText(), privateWords), {});
+        driver.trigger("export");
+        QVERIFY(driver.find<QCheckBox>("exportRedact")->isChecked());
     }
 
     void notesAreOrderedPinnedAndDeleted() {
@@ -274,8 +277,10 @@ private slots:
     void theDialogPreviewsAndExports() {
         WindowDriver driver;
         open(driver);
-        driver.click("reportExport");
-        QVERIFY(driver.find<QCheckBox>("exportRedact")->isChecked());
+        driver.press({"Ctrl+E"});
+        QVERIFY(!driver.column("exportReplacements", 1).contains("gpu07"));
+        QTest::keyClick(driver.find<QCheckBox>("exportRedact"), Qt::Key_Space);
+        driver.settle();
         const QStringList originals = driver.column("exportReplacements", 1);
         QCOMPARE(driver.column("exportReplacements", 2).value(originals.indexOf("gpu07")), "host-7");
         QCOMPARE(foundIn(originals.join(' '), secrets), {});
@@ -291,6 +296,7 @@ private slots:
         QVERIFY(textOf(at("sent.pdf")).contains("host-7"));
         QCOMPARE(foundIn(textOf(at("sent.pdf")), privateWords + QStringList{"pmix"}), {});
         QCOMPARE(driver.currentCase().redactionTerms, QStringList({"kestrel", "pmix"}));
+        QVERIFY(driver.find<QCheckBox>("previewRedacted")->isChecked());
     }
 
     void aFullDiskGivesAMessageAndLeavesTheOldReport() {

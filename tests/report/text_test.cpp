@@ -105,28 +105,31 @@ class ReportTextTest : public QObject {
 
 private slots:
     void masksSecrets_data() {
-        addCases({{"DB_PASSWORD=hunter2 PGPASSWORD=other1", "DB_PASSWORD=[secret-1] PGPASSWORD=[secret-2]"},
-                  {"export HF_TOKEN=\"two words\"", "export HF_TOKEN=\"[secret-1]\""},
-                  {"run --api-key k3yk3y --epochs 3", "run --api-key [secret-1] --epochs 3"},
-                  {"OPTS=-Dauth.token=t0k3n", "OPTS=-Dauth.token=[secret-1]"},
-                  {R"({"clientSecret": "abc def", "port": 80})", R"({"clientSecret": "[secret-1]", "port": 80})"},
-                  {"password = 0x55aa00 \"hunter2\"", "password = 0x55aa00 \"[secret-1]\""},
-                  {"StoragePass=pw12; I tried pw12 too", "StoragePass=[secret-1]; I tried [secret-1] too"},
-                  {"http_proxy=http://bob:p@ss@proxy:3128/", "http_proxy=http://bob:[secret-1]@proxy:3128/"},
-                  {"ipmitool -U admin -P calvin power on", "ipmitool -U admin -P [secret-1] power on"},
-                  {"Authorization: Bearer abcdefgh12", "Authorization: Bearer [secret-1]"},
-                  {"saw AKIAAAAABBBBCCCCDDDD there", "saw [secret-1] there"},
-                  {"API_TOKEN is abc123 here", "API_TOKEN is [secret-1] here"},
-                  {"it is known-secr… not …et-value", "it is [secret-1]… not …[secret-1]"},
-                  {"PWD=/root/work TOKEN_FILE=token.txt max_tokens=4096 TOKENIZERS_PARALLELISM=false", ""},
-                  {"PasswordAuthentication: yes, passwd: files sss, token=0x0", ""},
-                  {"Failed password for root; cat /etc/passwd: denied", ""}});
+        addCases(
+            {{"DB_PASSWORD=hunter2 PGPASSWORD=other1", "DB_PASSWORD=[secret-1] PGPASSWORD=[secret-2]"},
+             {"export HF_TOKEN=\"two words\"", "export HF_TOKEN=\"[secret-1]\""},
+             {"run --api-key k3yk3y --epochs 3", "run --api-key [secret-1] --epochs 3"},
+             {"OPTS=-Dauth.token=t0k3n", "OPTS=-Dauth.token=[secret-1]"},
+             {R"({"clientSecret": "abc def", "port": 80})", R"({"clientSecret": "[secret-1]", "port": 80})"},
+             {"password = 0x55aa00 \"hunter2\"", "password = 0x55aa00 \"[secret-1]\""},
+             {"StoragePass=pw12; I tried pw12 too", "StoragePass=[secret-1]; I tried [secret-1] too"},
+             {"http_proxy=http://bob:p@ss@proxy:3128/", "http_proxy=http://bob:[secret-1]@proxy:3128/"},
+             {"ipmitool -U admin -P calvin power on", "ipmitool -U admin -P [secret-1] power on"},
+             {"Authorization: Bearer abcdefgh12", "Authorization: Bearer [secret-1]"},
+             {"saw AKIAAAAABBBBCCCCDDDD there", "saw [secret-1] there"},
+             {"API_TOKEN is abc123 here", "API_TOKEN is [secret-1] here"},
+             {"it is known-secr… not …et-value", "it is [secret-1]… not …[secret-1]"},
+             {"PWD=/root/work TOKEN_FILE=token.txt max_tokens=4096 TOKENIZERS_PARALLELISM=false", ""},
+             {"PasswordAuthentication: yes, passwd: files sss, token=0x0", ""},
+             {"sudo: ALL=(ALL) NOPASSWD:ALL, signer_key = $dir/private/k.pem", ""},
+             {"key:\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7aaaabbbbcccc\nend", "key: [secret-1] end"},
+             {"Failed password for root; cat /etc/passwd: denied", ""}});
     }
 
     void masksSecrets() {
         QFETCH(QString, text);
         QTEST(scrubbed(text, {}, {}, {"known-secret-value"}), "expected");
-        QCOMPARE(scrubbed(text, {.keepSecrets = true}), text);
+        QCOMPARE(scrubbed(text, {.keepSecrets = true}), text.simplified());
     }
 
     void redacts_data() {
@@ -147,6 +150,7 @@ private slots:
              {"Node GUID: 0x98039b0300aabbcc", "Node GUID: 0xaddress-1"},
              {"Serial Number     : 1324019012345", "Serial Number     : serial-1"},
              {"GPU-0a1b2c3d-1111-2222-3333-444455556666", "GPU-uuid-1"},
+             {"wiki.acme.com is the wiki", "wiki.domain-1 is the wiki"},
              {"ask erin@lab.example", "ask mail-1"},
              {"lim[4242] on GPU0 at 0000:3e:00.0, 10:00:01, root, 127.0.0.1", ""},
              {"ace::add in lim.gpu.c, libx.so.1.2.3.4, VBIOS 90.02.30.00.04, net.ipv4.tcp_mem", ""},

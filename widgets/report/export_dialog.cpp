@@ -26,8 +26,8 @@ QString firstPath() {
 
 class ExportDialog : public QDialog {
 public:
-    ExportDialog(Workspace& workspace, QWidget* parent, bool redact)
-        : QDialog(parent), m_workspace(&workspace), m_privacy(new PrivacyForm(workspace, redact)) {
+    ExportDialog(Workspace& workspace, QWidget* parent)
+        : QDialog(parent), m_workspace(&workspace), m_privacy(new PrivacyForm(workspace)) {
         setObjectName("exportDialog");
         setWindowTitle("Export the Report");
         setAttribute(Qt::WA_DeleteOnClose);
@@ -53,7 +53,7 @@ public:
         connect(&m_poll, &QTimer::timeout, this, &ExportDialog::showProgress);
         connect(this, &QDialog::finished, this, [this] {
             m_task.cancel();
-            emit m_workspace->editRequested("Change the terms to redact", m_privacy->caseWithTerms());
+            emit m_workspace->editRequested("Change the terms to redact", m_privacy->editedCase());
         });
         const QVariant last = workspace.property(lastPathProperty);
         m_path->setText(last.isValid() ? last.toString() : firstPath());
@@ -154,7 +154,7 @@ private:
         }
         say({}, Tone::Muted);
         setBusy(true);
-        m_task.start([analysis = m_workspace->analysis(), current = m_privacy->caseWithTerms(), file = path(),
+        m_task.start([analysis = m_workspace->analysis(), current = m_privacy->editedCase(), file = path(),
                       privacy = m_privacy->privacy()](
                          Progress& progress) { return exportReport(*analysis, current, file, privacy, progress); },
                      [this](const Result<void>& written) { finish(written); });
@@ -185,8 +185,8 @@ private:
 
 } // namespace
 
-void openExportDialog(Workspace& workspace, QWidget* parent, bool redact) {
-    (new ExportDialog(workspace, parent, redact || !workspace.currentCase().redactionTerms.isEmpty()))->open();
+void openExportDialog(Workspace& workspace, QWidget* parent) {
+    (new ExportDialog(workspace, parent))->open();
 }
 
 } // namespace oddnode

@@ -6,7 +6,7 @@
 
 namespace oddnode {
 
-/// Opens File > Export without blocking. Redaction is on at first if asked for, or if the case has terms to redact.
-void openExportDialog(Workspace& workspace, QWidget* parent, bool redact = false);
+/// Opens File > Export without blocking.
+void openExportDialog(Workspace& workspace, QWidget* parent);
 
 } // namespace oddnode

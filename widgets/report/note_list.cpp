@@ -35,6 +35,7 @@ NoteList::NoteList(Workspace& workspace)
     m_list->setSelectionMode(QAbstractItemView::SingleSelection);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setAlternatingRowColors(true);
+    m_list->setSpacing(2);
     setFocusProxy(m_list);
 
     auto* buttons = new QHBoxLayout;

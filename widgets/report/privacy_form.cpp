@@ -26,12 +26,13 @@ QString shownOriginal(const Replacement& replacement) {
 
 } // namespace
 
-PrivacyForm::PrivacyForm(const Workspace& workspace, bool redact)
+PrivacyForm::PrivacyForm(const Workspace& workspace)
     : m_workspace(&workspace),
       m_redact(new QCheckBox("&Redact hosts, users, addresses, home paths, serial numbers and UUIDs")),
       m_terms(new QPlainTextEdit(workspace.currentCase().redactionTerms.join('\n'))),
       m_keepSecrets(new QCheckBox("&Keep values that look like passwords and tokens")),
       m_replacements(new QStandardItemModel(this)) {
+    const bool redact = workspace.currentCase().layout[redactKey].toBool();
     m_redact->setObjectName("exportRedact");
     m_redact->setChecked(redact);
     m_terms->setObjectName("exportTerms");
@@ -76,9 +77,10 @@ Privacy PrivacyForm::privacy() const {
     return {.redact = m_redact->isChecked(), .keepSecrets = m_keepSecrets->isChecked()};
 }
 
-Case PrivacyForm::caseWithTerms() const {
+Case PrivacyForm::editedCase() const {
     Case edited = m_workspace->currentCase();
     edited.redactionTerms = m_terms->toPlainText().split('\n', Qt::SkipEmptyParts);
+    edited.layout[redactKey] = m_redact->isChecked();
     return edited;
 }
 
@@ -93,7 +95,7 @@ void PrivacyForm::findReplacements() {
         return;
     }
     m_search.start(
-        [analysis = m_workspace->analysis(), current = caseWithTerms(), format = m_format, chosen = privacy()](
+        [analysis = m_workspace->analysis(), current = editedCase(), format = m_format, chosen = privacy()](
             Progress& progress) { return previewReplacements(*analysis, current, format, chosen, progress); },
         [this](const std::vector<Replacement>& replacements) { list(replacements); });
 }

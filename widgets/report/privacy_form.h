@@ -15,14 +15,17 @@ namespace oddnode {
 
 class HintStack;
 
+/// Where a case's layout keeps the choice to redact, which the preview and the export share.
+constexpr QLatin1String redactKey("redact");
+
 /// The choices of what an export hides, over a list of what they would replace.
 class PrivacyForm : public QWidget {
 public:
-    PrivacyForm(const Workspace& workspace, bool redact);
+    explicit PrivacyForm(const Workspace& workspace);
 
     [[nodiscard]] Privacy privacy() const;
-    /// The workspace's case, with the terms as they are typed.
-    [[nodiscard]] Case caseWithTerms() const;
+    /// The workspace's case, with the terms and the choice to redact as they are here.
+    [[nodiscard]] Case editedCase() const;
     void setFormat(ReportFormat format);
 
 private:

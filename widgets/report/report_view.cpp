@@ -1,17 +1,15 @@
 #include "widgets/report/report_view.h"
 
 #include "widgets/common/hint_stack.h"
-#include "widgets/common/icons.h"
 #include "widgets/common/text.h"
-#include "widgets/report/export_dialog.h"
 #include "widgets/report/note_list.h"
+#include "widgets/report/privacy_form.h"
 #include "widgets/report/report_preview.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QPushButton>
 #include <QSplitter>
 
 namespace oddnode {
@@ -41,7 +39,8 @@ ReportView::ReportView(Workspace& workspace)
     : View(workspace), m_title(new QLineEdit),
       m_summary(proseEditor("reportSummary", "Summary", "What happened, and what you need from the reader")),
       m_conclusion(proseEditor("reportConclusion", "Conclusion", "What you now believe, and how sure you are")),
-      m_notes(new NoteList(workspace)), m_redacted(new QCheckBox("Preview re&dacted")), m_preview(new ReportPreview) {
+      m_notes(new NoteList(workspace)), m_redacted(new QCheckBox("&Redact names and addresses")),
+      m_preview(new ReportPreview) {
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(makeEditors());
@@ -53,14 +52,18 @@ ReportView::ReportView(Workspace& workspace)
     layout->addWidget(m_stack);
 
     connect(&workspace, &Workspace::caseChanged, this, &ReportView::invalidate);
-    connect(m_redacted, &QCheckBox::toggled, this, &ReportView::invalidate);
+    connect(m_redacted, &QCheckBox::clicked, this, [&workspace](bool checked) {
+        Case edited = workspace.currentCase();
+        edited.layout[redactKey] = checked;
+        emit workspace.editRequested({}, edited);
+    });
     connect(m_title, &QLineEdit::textEdited, this, [this](const QString& text) { write(&Case::title, text, "title"); });
     connect(m_summary, &QPlainTextEdit::textChanged, this,
             [this] { write(&Case::summary, m_summary->toPlainText(), "summary"); });
     connect(m_conclusion, &QPlainTextEdit::textChanged, this,
             [this] { write(&Case::conclusion, m_conclusion->toPlainText(), "conclusion"); });
-    connect(&workspace, &Workspace::editRequested, this, [this] {
-        if (m_notes->isAncestorOf(focusWidget())) {
+    connect(&workspace, &Workspace::editRequested, this, [this](const QString& description) {
+        if (!description.isEmpty() && m_notes->isAncestorOf(focusWidget())) {
             m_preview->follow("notes");
         }
     });
@@ -87,14 +90,9 @@ QWidget* ReportView::makeEditors() {
 
 QWidget* ReportView::makePreviewPane() {
     m_redacted->setObjectName("previewRedacted");
-    auto* exportButton = new QPushButton(themedIcon("export"), "E&xport…");
-    exportButton->setObjectName("reportExport");
-    connect(exportButton, &QPushButton::clicked, this,
-            [this] { openExportDialog(workspace(), this, m_redacted->isChecked()); });
     auto* bar = new QHBoxLayout;
+    bar->addWidget(headingLabel("Preview"), 1);
     bar->addWidget(m_redacted);
-    bar->addStretch();
-    bar->addWidget(exportButton);
     auto* pane = new QWidget;
     auto* layout = new QVBoxLayout(pane);
     layout->setContentsMargins({});
@@ -121,6 +119,7 @@ void ReportView::refresh() {
     showText(m_summary, current.summary);
     showText(m_conclusion, current.conclusion);
     m_notes->refresh();
+    m_redacted->setChecked(current.layout[redactKey].toBool());
     m_preview->showReport(workspace().analysis(), current, {.redact = m_redacted->isChecked()});
 }
 

@@ -107,7 +107,7 @@ report::Table::Row summaryRow(const QString& name, const std::vector<const Chart
 }
 
 report::Table summaryOf(const Chart& chart) {
-    report::Table table{{{"Nodes", 36}, {"Readings", 16}, {"Lowest", 16}, {"Median", 16}, {"Highest", 16}}};
+    report::Table table{{{"Nodes", 32}, {"Readings", 20}, {"Lowest", 16}, {"Median", 16}, {"Highest", 16}}};
     std::vector<const Chart::Trace*> others;
     for (const Chart::Trace& trace : chart.traces) {
         if ((trace.marked && table.rows.size() < mostSummaryRows) || chart.traces.size() <= 2) {

@@ -15,7 +15,7 @@ using privacy::Kind;
 
 /// The word after "invalid token:" is masked there, but not wherever else it occurs.
 bool mayBeProse(const QString& word) {
-    static const QRegularExpression plain("^[A-Za-z][a-z]{0,11}$");
+    static const QRegularExpression plain("^(?:[A-Za-z][a-z]{0,11}|[A-Z]{1,7})$");
     return plain.match(word).hasMatch();
 }
 
@@ -40,7 +40,9 @@ public:
     explicit Gatherer(PrivateValues& into) : m_into(&into) {}
 
     void addFacts(const FactRow& row) {
-        const Meaning meaning = meaningOf(row.key.text().section('/', -1));
+        const QString key = row.key.text();
+        const Meaning meaning =
+            privacy::isListed("area of things", key.section('/', 0, 0)) ? Meaning() : meaningOf(key.section('/', -1));
         const bool isVersion = row.comparison == Comparison::Version && m_into->privacy.redact;
         if (!meaning.secret && !meaning.identity && !isVersion) {
             return;
@@ -102,7 +104,7 @@ private:
     }
 
     void addValue(const Meaning& meaning, const QString& value) {
-        static const QRegularExpression oneName(R"(^[\w./:-]+$)");
+        static const QRegularExpression oneName(R"(^[\w/][\w./:-]*$)");
         static const QRegularExpression number(R"(^(?=.*[1-9]).{4})");
         if (meaning.secret) {
             m_into->terms.add(Kind::Secret, privacy::secretIn(value));

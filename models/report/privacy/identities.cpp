@@ -35,7 +35,8 @@ bool isSet(const QString& number) {
 bool isPrivateDomain(const QString& name) {
     static const QRegularExpression usualStart(R"(^(?:www|docs)\.)");
     return isListed("domain ending", name.section('.', -1)) &&
-           !isListed("public site", QString(name).remove(usualStart)) && !name.startsWith("rc.") &&
+           !isListed("public site", QString(name).remove(usualStart)) &&
+           !isListed("public site", "*." + name.section('.', -2)) && !name.startsWith("rc.") &&
            !name.startsWith("localhost.");
 }
 

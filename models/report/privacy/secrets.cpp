@@ -49,7 +49,8 @@ void findByShape(const QString& text, Spans& found) {
         R"(|\bhf_[A-Za-z\d]{30,}|\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|\$(?:[156y]|2[aby])\$[\w./$=]{20,})"
         R"(|PRIVATE KEY-----\K(?:[A-Za-z\d+/=\s]|\\n){16,}+)"
         // A line from the middle of a key file.
-        R"(|^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?!_Z)[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?$)");
+        R"(|^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?!_Z)[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?$)",
+        QRegularExpression::MultilineOption);
     for (const QRegularExpressionMatch& match : shapes.globalMatch(text)) {
         found.push_back({Kind::Secret, match.capturedStart(), match.capturedLength(), match.captured()});
     }
@@ -74,7 +75,7 @@ QString secretIn(const QString& value) {
         R"(^(?:0x[\da-f]+ (?:<[^>]*> )?)?\\?["'](.*?)(?:\\000.*|["'](?:\.\.\.|, .*)?)?$)");
     static const QRegularExpression harmless(
         R"(^(?:.{0,2}|-?\d{1,3}|0x[\da-f]{1,12}|\*+|<[a-z ]*>?|\$\{?[A-Z_]+\}?|\(\w+\)?)"
-        R"(|~?/[a-z\d_.-]+/[\w./-]*)$)");
+        R"(|(?:~|\$\w+)?/[a-z\d_.-]+/[\w./-]*|--[a-z-]+|\{\{.*)$)");
     const QRegularExpressionMatch match = quoted.match(value);
     const QString secret = match.hasMatch() ? match.captured(1) : value.trimmed();
     const bool isPlain = harmless.match(secret).hasMatch() || isListed("harmless value", secret.section(' ', 0, 0));

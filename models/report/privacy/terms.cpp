@@ -35,8 +35,9 @@ bool isEdge(const QString& text, qsizetype place, qsizetype termLength) {
            (termLength >= 5 && before.isLetter() != after.isLetter());
 }
 
-bool countsInsideWords(Kind kind, qsizetype length) {
-    return (kind == Kind::Term && length >= 4) || (kind == Kind::Secret && length >= 8);
+bool countsAt(Kind kind, const QString& text, qsizetype start, qsizetype length) {
+    const bool countsInsideWords = (kind == Kind::Term && length >= 4) || (kind == Kind::Secret && length >= 8);
+    return countsInsideWords || (isEdge(text, start, length) && isEdge(text, start + length, length));
 }
 
 bool isGenericHost(const QString& name) {
@@ -66,9 +67,12 @@ void Terms::add(Kind kind, const QString& text) {
         for (const QString& host : hostsIn(text)) {
             addHost(host);
         }
+        if (isGenericHost(text.section('.', 0, 0)) && !text.startsWith("localhost")) {
+            addDomain(text.section('.', 1));
+        }
         break;
     case Kind::User:
-        if (text.size() > 1 && hasLetter(text) && !isListed("generic user", text)) {
+        if (text.size() > 1 && hasLetter(text) && !isListed("generic user", QString(text).remove("...").remove('+'))) {
             insert(kind, text);
         }
         break;
@@ -83,8 +87,11 @@ void Terms::addHost(const QString& name) {
     if (const QString shape = shapeOf(host); shape.contains("##")) {
         m_hostShapes.insert(shape);
     }
-    // One word is too likely to mean something else elsewhere, as "cluster" and "txt" do.
-    const QString domain = name.section('.', 1);
+    addDomain(name.section('.', 1));
+}
+
+/// One word counts only after a dot, since it is too likely to mean something else elsewhere, as "cluster" does.
+void Terms::addDomain(const QString& domain) {
     if (!hasLetter(domain) || isListed("file ending", domain.section('.', -1))) {
         return;
     }
@@ -129,8 +136,7 @@ void Terms::findKnown(const QString& text, Spans& found) const {
             state = step->second;
             const auto term = m_terms.find(state);
             const qsizetype length = end - start;
-            if (term != m_terms.end() && (countsInsideWords(term->second.kind, length) ||
-                                          (isEdge(text, start, length) && isEdge(text, end, length)))) {
+            if (term != m_terms.end() && countsAt(term->second.kind, text, start, length)) {
                 const qsizetype dot = term->second.kind == Kind::Domain && text[start] == '.' ? 1 : 0;
                 found.push_back({term->second.kind, start + dot, length - dot, term->second.text.mid(dot)});
             }

@@ -45,6 +45,7 @@ private:
 
     void insert(Kind kind, const QString& text);
     void addHost(const QString& name);
+    void addDomain(const QString& domain);
     void findKnown(const QString& text, Spans& found) const;
     void findSiblings(const QString& text, Spans& found) const;
     void findShortened(const QString& text, Spans& found) const;

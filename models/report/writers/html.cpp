@@ -14,16 +14,19 @@ constexpr const char* sharedStyle = R"(
 a { color: $accent; }
 table { border-collapse: collapse; margin-top: 6px; margin-bottom: 10px; }
 th { background-color: $panel; text-align: left; }
-th, td { border-bottom: 1px solid $rule; padding: 3px 7px; vertical-align: top; }
+th, td { padding: 3px 7px; vertical-align: top; }
+th, .facts td, .prose td { border-bottom: 1px solid $rule; }
 code, pre, .code { font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace; white-space: pre-wrap; }
 pre, .excerpt td { background-color: $panel; }
-.excerpt td { border-bottom: 0px solid $rule; padding: 0 7px; }
+.excerpt td { padding: 0 7px; }
 .muted, .excerpt .gutter { color: $muted; }
 .excerpt .gutter { white-space: pre; }
 .marked td, .excerpt .marked td, .alarm { background-color: $alarmTint; }
 .excerpt .usual td, .calm { background-color: $calmTint; }
 .alarm, .calm { font-weight: bold; }
 )";
+
+constexpr const char* paneStyle = "p { margin: 5px 0; } .code, pre { font-size: small; }";
 
 constexpr const char* browserStyle = R"(
 body { font: 15px/1.45 system-ui, sans-serif; color: $text; background: #fff; max-width: 58em; margin: 2em auto;
@@ -76,7 +79,7 @@ struct HtmlOf {
     std::function<QString(const Chart&)> picture;
 
     QString operator()(const Heading& heading) const { return element("h3", heading.text.toHtmlEscaped()); }
-    QString operator()(const Prose& prose) const { return element("div", proseAsHtml(prose.markdown)); }
+    QString operator()(const Prose& prose) const { return element("div", proseAsHtml(prose.markdown), "class=prose"); }
 
     QString operator()(const Paragraph& paragraph) const {
         using enum Paragraph::Style;
@@ -118,7 +121,7 @@ struct HtmlOf {
             }
             rows += '\n' + element("tr", cells, row.marked ? "class=marked" : "");
         }
-        return element("table", rows, "width=\"100%\"");
+        return element("table", rows, "class=facts width=\"100%\"");
     }
 
     QString operator()(const Excerpt& excerpt) const {
@@ -204,8 +207,8 @@ RichText toRichText(const Report& document, const Ink& ink, int chartWidth, doub
             .arg(size.width())
             .arg(size.height());
     }};
-    result.html =
-        element("style", withInk(sharedStyle, ink)) + element("h1", document.title.toHtmlEscaped(), "id=title");
+    result.html = element("style", withInk(QString(sharedStyle) + paneStyle, ink)) +
+                  element("h1", document.title.toHtmlEscaped(), "id=title");
     result.html += html.sections(document.front);
     result.html += html.sections(document.details);
     return result;
