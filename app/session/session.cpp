@@ -95,6 +95,10 @@ void Session::cancel() {
 
 template <typename Work, typename Done>
 void Session::runFileTask(const FileJob& job, Work work, Done done) {
+    if (isWriting()) {
+        emit failed(job.failureTitle, "The case is still being written. Try again when that is over.");
+        return;
+    }
     m_fileJob = job;
     m_fileTask.start(std::move(work), [this, job, done = std::move(done)](auto result) {
         if (result) {

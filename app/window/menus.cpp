@@ -179,6 +179,9 @@ void Menus::addViewMenu() {
         menu->addAction(m_workbench->dock(dock).toggleViewAction());
         m_conditions.emplace_back(menu->actions().back(), m_isLoaded);
     }
+    add(
+        menu, {"sidePanels", "Hide or Show &Side Panels", {"F9"}, "panels"},
+        [this] { m_workbench->toggleSidePanels(); }, m_isLoaded);
     add(menu, {"resetDocks", "&Reset Panels"}, [this] { m_workbench->resetDocks(); }, m_isLoaded);
     menu->addSeparator();
     QMenu* colors = menu->addMenu("&Colours");
@@ -247,7 +250,8 @@ void Menus::addToolBar() {
     const QList<QStringList> groups{{"openFolder", "addFiles", "paste", "collect", "reload"},
                                     {"save", "export"},
                                     {"undo", "redo"},
-                                    {"back", "forward", "sourceLine", "find"}};
+                                    {"back", "forward", "sourceLine", "find"},
+                                    {"sidePanels"}};
     for (const QStringList& group : groups) {
         if (!bar->actions().isEmpty()) {
             bar->addSeparator();

@@ -68,6 +68,12 @@ void Workbench::showDock(Dock dock) {
     shown->widget()->setFocus(Qt::ShortcutFocusReason);
 }
 
+void Workbench::toggleSidePanels() {
+    const bool hidden = dock(Dock::Nodes).isHidden() && dock(Dock::Findings).isHidden();
+    dock(Dock::Nodes).setVisible(hidden);
+    dock(Dock::Findings).setVisible(hidden);
+}
+
 void Workbench::resetDocks() {
     const std::map<Dock, Qt::DockWidgetArea> sides{{Dock::Nodes, Qt::LeftDockWidgetArea},
                                                    {Dock::Findings, Qt::RightDockWidgetArea}};

@@ -25,6 +25,8 @@ public:
 
     /// Shows it and gives it the focus.
     void showDock(Dock dock);
+    /// Hides Nodes and Findings to give the tabs the whole width, or brings them back.
+    void toggleSidePanels();
     void resetDocks();
     void rememberDocks() const;
 

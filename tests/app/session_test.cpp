@@ -272,6 +272,10 @@ private slots:
         QVERIFY(driver.find<QDockWidget>("findingsDock")->isVisible());
         driver.trigger("resetDocks");
         QVERIFY(driver.find<QDockWidget>("nodesDock")->isVisible());
+        driver.press({"F9"});
+        QTRY_COMPARE(driver.tabs().width(), driver.window().width());
+        driver.press({"F9"});
+        QVERIFY(driver.find<QDockWidget>("findingsDock")->isVisible());
         driver.trigger("themeLight");
         QVERIFY(!isDarkPalette());
     }

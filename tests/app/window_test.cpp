@@ -1,3 +1,4 @@
+#include "app/demo/demo.h"
 #include "tests/support/paths.h"
 #include "tests/support/small_fleet.h"
 #include "tests/support/window_driver.h"
@@ -96,6 +97,15 @@ class WindowTest : public QObject {
         return column;
     }
 
+    [[nodiscard]] QString currentRow(const QString& view) const {
+        const QModelIndex current = m_driver->find<QAbstractItemView>(view)->currentIndex();
+        QStringList cells;
+        for (int column = 0; current.siblingAtColumn(column).isValid(); ++column) {
+            cells << current.siblingAtColumn(column).data().toString();
+        }
+        return cells.join('\t');
+    }
+
 private slots:
     void init() {
         m_folder.emplace();
@@ -121,6 +131,42 @@ private slots:
         QCOMPARE(driver.column("scoreBreakdown", 1), driver.column("findings"));
         const QString detail = driver.find<QTextBrowser>("findingDetail")->toPlainText();
         QVERIFY(detail.contains("3.1.2") && detail.contains("4.2.9") && detail.contains("gpu07/packages.txt:5"));
+    }
+
+    void worksAnIncidentFromTheDropToTheReport() {
+        WindowDriver& driver = *m_driver;
+        QVERIFY(unpackDemo(m_folder->filePath("incident")));
+        driver.drop(m_folder->filePath("incident"));
+        QVERIFY2(driver.text("verdict").contains(QRegularExpression("^gpu07 .*gpumond crashed in describeGpu")),
+                 qPrintable(driver.text("verdict")));
+
+        driver.clickFinding("without -d");
+        QCOMPARE(driver.tabs().current(), Tab::Processes);
+        QVERIFY(currentRow("processes").contains("-d /etc/gpumond"));
+        driver.click("ruleOut");
+        driver.answer("still crashes with -d");
+
+        driver.click("compareOddest");
+        QCOMPARE(driver.tabs().current(), Tab::Compare);
+        QVERIFY(driver.pair().startsWith("gpu07 against"));
+        QVERIFY(currentRow("matrix").contains("Default"));
+
+        driver.clickFinding("crashed");
+        QCOMPARE(driver.tabs().current(), Tab::Core);
+        QVERIFY(currentRow("coreFrames").contains("describeGpu"));
+        QVERIFY(driver.column("coreVariables").contains("advice"));
+        driver.click("noteOnFinding");
+        driver.writeNote("only when a GPU is hot");
+
+        driver.press({"Ctrl+E"});
+        driver.find<QLineEdit>("exportPath")->setText(m_folder->filePath("report.html"));
+        driver.click("exportButton");
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(m_folder->filePath("report.html")), WindowDriver::patience);
+        const QByteArray report = readFile(m_folder->filePath("report.html"));
+        for (const char* part : {"gpumond crashed in describeGpu", "only when a GPU is hot", "Ruled out",
+                                 "still crashes with -d", "gpu07/messages", "<svg"}) {
+            QVERIFY2(report.contains(part), part);
+        }
     }
 
     void goesToEvidenceAndBackAndForward() {

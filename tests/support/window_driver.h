@@ -140,6 +140,11 @@ public:
         clickCell("nodes", static_cast<int>(column("nodes").indexOf(node)), 0, modifiers);
     }
 
+    void clickFinding(const QString& words) {
+        const QStringList titles = column("findings");
+        clickCell("findings", static_cast<int>(titles.indexOf(titles.filter(words).value(0))));
+    }
+
     void clickTab(Tab tab) {
         auto* bar = find<QTabBar>("tabs");
         QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(static_cast<int>(tab)).center());

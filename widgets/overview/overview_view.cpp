@@ -19,6 +19,8 @@ OverviewView::OverviewView(Workspace& workspace)
       m_collected(new CoverageTable("collected", "What was collected")), m_totals(mutedLabel()) {
     setUpHeatMap();
     m_totals->setObjectName("totals");
+    m_totals->setWordWrap(false);
+    m_totals->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QLabel* cohortsHeading = headingLabel("Cohorts");
     cohortsHeading->setToolTip("Like is compared with like. To change a node's cohort, right-click it under Nodes.");
 
@@ -33,10 +35,14 @@ OverviewView::OverviewView(Workspace& workspace)
     grid->addWidget(m_heatMap, 3, 0, 1, 2);
     grid->setRowMinimumHeight(4, 4);
     grid->addWidget(cohortsHeading, 5, 0);
-    grid->addWidget(headingLabel("Collected"), 5, 1);
+    auto* collectedHeading = new QHBoxLayout;
+    collectedHeading->addWidget(headingLabel("Collected"));
+    collectedHeading->addWidget(m_totals, 1);
+    grid->addLayout(collectedHeading, 5, 1);
+    grid->setColumnStretch(0, 1);
+    grid->setColumnStretch(1, 1);
     grid->addWidget(m_cohorts, 6, 0);
     grid->addWidget(m_collected, 6, 1);
-    grid->addWidget(m_totals, 7, 0, 1, 2);
     grid->setRowStretch(3, 2);
     grid->setRowStretch(6, 1);
     for (CoverageTable* table : {m_cohorts, m_collected}) {

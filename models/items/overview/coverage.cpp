@@ -30,21 +30,9 @@ QString totalsOf(const Analysis& analysis) {
             files.insert(document->source->name());
         }
     }
-    const auto& rows = analysis.facts->rows();
-    QStringList parts{counted(analysis.incident->nodes.size(), "node"),
-                      counted(static_cast<std::size_t>(files.size()), "file"), counted(rows.size(), "fact")};
-    if (analysis.incident->nodes.size() > 1 && !rows.empty()) {
-        const auto unmatched = std::ranges::count_if(rows, [](const FactRow& row) {
-            return row.variation == FactRow::Variation::Same && row.entries.size() == 1;
-        });
-        parts.back() += QString(": %L1 the same, %L2 expected to vary, %L3 different")
-                            .arg(std::ranges::count(rows, FactRow::Variation::Same, &FactRow::variation) - unmatched)
-                            .arg(std::ranges::count(rows, FactRow::Variation::Expected, &FactRow::variation))
-                            .arg(std::ranges::count(rows, FactRow::Variation::Differs, &FactRow::variation));
-        if (unmatched > 0) {
-            parts.back() += QString(", %L1 known for one node only").arg(unmatched);
-        }
-    }
+    const QStringList parts{counted(analysis.incident->nodes.size(), "node"),
+                            counted(static_cast<std::size_t>(files.size()), "file"),
+                            counted(analysis.facts->rows().size(), "fact")};
     return parts.join(" · ");
 }
 

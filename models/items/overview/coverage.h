@@ -16,7 +16,7 @@ struct Coverage {
         bool isGap = false;
     };
 
-    /// "8 nodes · 96 files · 412 facts the same, 37 expected to vary, 5 different"
+    /// "8 nodes · 96 files · 412 facts"
     QString totals;
     std::vector<Entry> cohorts;
     /// Each kind of evidence: what failed first, then what only some nodes have.
