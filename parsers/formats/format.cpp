@@ -40,8 +40,15 @@ Origin::Origin(const QString& documentRole) : role(documentRole.toStdString()) {
     const bool inTool = isOneOf(parts.front(), "sos_commands sos_logs sos_reports sos_strings");
     processPrefix = inTool ? "" : processPrefixOf(parts);
     isGenerated = parts.size() > 1 && (inTool || isOneOf(parts.front(), "proc sys run dev"));
-    namedAsSettings = !isGenerated && isOneOf(parts.back(), "*.conf *.cfg *.cnf *.ini *_config *.conf.txt lsb.*");
+    namedAsSettings =
+        !isGenerated && isOneOf(lowered(parts.back()), "*.conf *.cfg *.cnf *.ini *_config *.conf.txt lsb.*");
     isSettings = namedAsSettings || (!isGenerated && parts.size() > 1 && std::ranges::count(parts, "etc") > 0);
+}
+
+Input Input::head(std::size_t count) const {
+    Input shorter = *this;
+    shorter.lines = lines.first(std::min(count, lines.size()));
+    return shorter;
 }
 
 Text Input::program() const {

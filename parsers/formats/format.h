@@ -44,6 +44,8 @@ struct Input {
     /// Trimmed, and empty past the end.
     [[nodiscard]] Text text(std::size_t at) const { return at < lines.size() ? trimmed(lines[at].text) : Text(); }
     [[nodiscard]] LineNumber line(std::size_t at = 0) const { return lines[at].number; }
+    /// The same place, looking no further than `count` lines.
+    [[nodiscard]] Input head(std::size_t count) const;
     /// The command's name without its folder or sudo.
     [[nodiscard]] Text program() const;
     /// The text starts its file, or follows a command or a stack trace, or the admin chose the format.

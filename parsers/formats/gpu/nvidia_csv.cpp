@@ -125,7 +125,8 @@ public:
 
     void read(const Words& cells, LineNumber line) {
         const auto cell = [&cells](std::size_t at) { return at < cells.size() ? cells[at] : Text(); };
-        GpuIdentity identity{.busId = cell(m_busId), .uuid = cell(m_uuid), .index = parseInteger(cell(m_index))};
+        GpuIdentity identity{
+            .busId = cell(m_busId), .uuid = cell(m_uuid), .index = parseInteger(before(cell(m_index), "."))};
         identity.ordinal = ordinalOf(concat({cell(m_busId), cell(m_uuid), cell(m_index)}), cell(m_time));
         if (m_isOfGpus) {
             m_gpus.setTime(cell(m_time));

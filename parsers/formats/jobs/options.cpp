@@ -92,6 +92,29 @@ void addLauncherOptions(Options& options, std::span<const std::string> words) {
     }
 }
 
+bool startsWithConfigureOption(Text text) {
+    return text.starts_with("--") && isOneOf(firstWord(text), "--prefix=* --with-* --without-* --enable-* --disable-*");
+}
+
+/// The options of ./configure as a mail lists them, without the command. A help text explains each, and a list does
+/// not.
+std::size_t readOptionList(const Input& input, Output& output) {
+    std::vector<std::string> words;
+    std::size_t end = 0;
+    for (; startsWithConfigureOption(input.text(end)); ++end) {
+        const std::vector<std::string> more = shellWords(input.text(end));
+        if (!std::ranges::all_of(more, isOption)) {
+            break;
+        }
+        words.insert(words.end(), more.begin(), more.end());
+    }
+    if (words.size() < 3) {
+        return 0;
+    }
+    addConfigureOptions(input, output, words, input.line());
+    return end;
+}
+
 /// The program, past any variables and `time`, if it is one whose options are read.
 Text programOf(Text text) {
     Text word = takeWord(text);
@@ -116,6 +139,9 @@ void addConfigureOptions(const Input& input, Output& output, std::span<const std
 }
 
 std::size_t readCommandLine(const Input& input, Output& output) {
+    if (startsWithConfigureOption(input.first)) {
+        return readOptionList(input, output);
+    }
     const bool isTyped = input.lines.front().isCommand || input.isChosen;
     if (!isTyped && !contains(input.first, " -")) {
         return 0;
@@ -128,11 +154,12 @@ std::size_t readCommandLine(const Input& input, Output& output) {
     std::string text(input.first);
     std::size_t end = 1;
     const bool isConfigure = program.ends_with("configure");
-    for (;
-         end < input.lines.size() &&
-         (text.ends_with('\\') || (isConfigure && isOneOf(firstWord(input.text(end)), "--with* --enable* --disable*")));
+    for (; end < input.lines.size() &&
+           (text.ends_with('\\') || (isConfigure && startsWithConfigureOption(input.text(end))));
          ++end) {
-        text.resize(text.size() - (text.ends_with('\\') ? 1 : 0));
+        if (text.ends_with('\\')) {
+            text.pop_back();
+        }
         text += concat({" ", input.text(end)});
     }
     std::vector<std::string> words = shellWords(text);

@@ -110,7 +110,8 @@ std::size_t readProcStatus(const Input& input, Output& output) {
     if (!input.first.starts_with("Name:") || !isOneOf(firstWord(input.text(1)), "Umask: State:")) {
         return 0;
     }
-    const PairBlock block = readPairs(input, 0, fields);
+    constexpr std::size_t longest = 100;
+    const PairBlock block = readPairs(input.head(longest), 0, fields);
     if (block.find("Pid").value.empty()) {
         return 0;
     }

@@ -54,7 +54,9 @@ public:
         }
         const Text keyword = takeWord(text);
         if (m_named ? keyword.size() < 200 && keyword != "}" : isKeyword(keyword) && !text.empty()) {
-            m_settings.push_back({concat({m_section, keyword}), std::string(unquoted(trimmed(text))), line});
+            const Text name =
+                keyword.size() > 1 && keyword.ends_with(':') ? keyword.substr(0, keyword.size() - 1) : keyword;
+            m_settings.push_back({concat({m_section, name}), std::string(unquoted(trimmed(text))), line});
             m_countLike += isDigits(trimmed(text)) ? 1 : 0;
             ++m_keywords;
         } else {
@@ -160,7 +162,8 @@ std::size_t readExcerpt(const Input& input, Output& output) {
 } // namespace
 
 std::size_t readSettings(const Input& input, Output& output) {
-    if (input.origin.isGenerated && !input.isChosen) {
+    // The rows of fstab may start with LABEL= or UUID=.
+    if ((input.origin.isGenerated || input.origin.role.ends_with("fstab")) && !input.isChosen) {
         return 0;
     }
     if (input.isWholeFile || input.isOutputOf("cat") || (input.isChosen && input.previous == input.command)) {

@@ -39,7 +39,8 @@ std::size_t readOsRelease(const Input& input, Output& output) {
         !isOneOf(before(input.first.substr(0, 12), "="), "NAME PRETTY_NAME ID DISTRIB_ID")) {
         return 0;
     }
-    PairBlock block = readPairs(input, 0, fields, {.separator = '='});
+    constexpr std::size_t longest = 60;
+    PairBlock block = readPairs(input.head(longest), 0, fields, {.separator = '='});
     const auto telling = std::ranges::count_if(block.pairs, [](const Pair& pair) {
         return isOneOf(pair.name, "PRETTY_NAME VERSION_ID ID DISTRIB_ID DISTRIB_RELEASE");
     });
