@@ -58,7 +58,7 @@ Frame frameAt(const OpenCore& core, FramePlace place) {
         frame.function = Atom("<signal handler called>");
         return frame;
     }
-    frame.function = Atom(source.function);
+    frame.function = Atom(machine.importedAs.empty() ? source.function : functionName(machine.importedAs));
     frame.file = Atom(source.file);
     frame.sourceLine = source.line;
     frame.inlined = &source != &core.space().describe(machine.location()).back();
@@ -100,7 +100,7 @@ QString lackOf(const CoreModule& module) {
     const QString build = module.buildId.isEmpty() ? QString() : " (build id " + module.buildId + ")";
     const QString cause = module.state == CoreModule::State::Mismatched ? "but " + module.file + " is another build"
                                                                         : QString("which was not found");
-    return QString("needs %1%2, %3. Its frames have no names, and their callers are guesses. Copy that file from the "
+    return QString("needs %1%2, %3. Its frames lack names, and their callers are guesses. Copy that file from the "
                    "node to the core's folder, locate it under Core > Modules, or give --exe or --sysroot.")
         .arg(module.path, build, cause);
 }

@@ -2,12 +2,6 @@
 
 namespace oddnode::elf {
 
-namespace {
-
-constexpr std::uint64_t mostFrames = 20'000'000;
-
-} // namespace
-
 Result<std::unique_ptr<OpenCore>> OpenCore::open(SourcePtr source, const SymbolSearch& search, SymbolStore& store) {
     const QString path = source->localPath();
     return CoreImage::open(std::move(source)).map([&](CoreImage image) {
@@ -19,9 +13,9 @@ Result<std::unique_ptr<OpenCore>> OpenCore::open(SourcePtr source, const SymbolS
 
 OpenCore::OpenCore(CoreImage image, FileFinder finder, SymbolStore& store)
     : m_space(std::move(image), std::move(finder), store) {
-    std::uint64_t steps = mostFrames;
+    Unwinder unwinder(m_space);
     for (const ThreadNote& note : m_space.core().notes().threads) {
-        Thread& thread = m_threads.emplace_back(Thread{&note, unwind(m_space, note.registers, steps)});
+        Thread& thread = m_threads.emplace_back(Thread{&note, unwinder.unwind(note.registers)});
         for (std::size_t place = 0; place < thread.backtrace.frames.size(); ++place) {
             const MachineFrame& frame = thread.backtrace.frames[place];
             const std::size_t levels = frame.isSignalFrame ? 1 : m_space.describe(frame.location()).size();

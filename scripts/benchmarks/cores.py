@@ -11,9 +11,9 @@ import resource
 import shutil
 import subprocess
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
+
+from measure import Cost, best_of
 
 GDB = ["gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off"]
 RANKS = 8
@@ -57,29 +57,6 @@ int main(int argc, char **argv) {
 """
 
 
-@dataclass
-class Cost:
-    wall: float = 0
-    cpu: float = 0
-    peak_mb: float = 0
-
-
-def run_once(commands: list[list[str]]) -> Cost:
-    """The peak is that of the largest process, which may be a helper."""
-    cost = Cost()
-    for command in commands:
-        start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
-            raise SystemExit(f"{' '.join(command)} failed")
-        cost.wall += time.perf_counter() - start
-        cost.cpu += usage.ru_utime + usage.ru_stime
-        cost.peak_mb = max(cost.peak_mb, usage.ru_maxrss / 1024)
-    return cost
-
-
 def build(compiler: str, source: str, program: Path) -> Path:
     program.with_suffix(".c").write_text(source)
     subprocess.run([compiler, "-g", "-w", "-pthread", program.with_suffix(".c"), "-o", program], check=True)
@@ -113,12 +90,14 @@ def compare(title: str, ours: list[str], program: Path, cores: list[Path], deep:
     tools = {"oddnode": [ours], "gdb": [[*GDB, "-ex", "thread apply all bt", str(program), str(core)] for core in cores]}
     if not deep:  # eu-stack takes minutes on a stack overflow
         tools["eu-stack"] = [["eu-stack", "-s", "-i", "-e", str(program), "--core", str(core)] for core in cores]
-    rounds = [{name: run_once(commands) for name, commands in tools.items()} for _ in range(2 if deep else 5)]
-    best = {name: min((costs[name] for costs in rounds), key=lambda cost: cost.wall) for name in tools}
+    costs: dict[str, Cost] = {}
     print(title)
-    for name, cost in best.items():
-        ratios = f"{cost.wall / best['oddnode'].wall:5.1f}x wall {cost.cpu / best['oddnode'].cpu:5.1f}x CPU"
-        print(f"  {name:9}{cost.wall * 1000:7.0f} ms wall{cost.cpu * 1000:7.0f} ms CPU{cost.peak_mb:6.0f} MB   {ratios}", flush=True)
+    for name, commands in tools.items():
+        parts = [best_of(2 if deep else 5, command, program.parent) for command in commands]
+        cost = costs[name] = Cost(sum(part.wall for part in parts), sum(part.cpu for part in parts),
+                                  max(part.megabytes for part in parts))
+        ours_cost = costs["oddnode"]
+        print(f"  {name:9}{cost}  {cost.wall / ours_cost.wall:5.1f}x wall, {cost.cpu / ours_cost.cpu:5.1f}x CPU", flush=True)
 
 
 def main() -> None:

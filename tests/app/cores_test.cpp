@@ -112,6 +112,7 @@ private slots:
                                      .arg(lineWith("faults.c", "/* read */"));
         QTest::newRow("write") << "SIGSEGV" << "^write to address 0x8 through \\w+ in fail";
         QTest::newRow("handled") << "SIGABRT" << "^write to address 0x8 through \\w+ in fail";
+        QTest::newRow("raised") << "SIGSEGV" << "^write to address 0x8 through \\w+ in fail";
         QTest::newRow("constant") << "SIGSEGV" << "^write to address .*in fail";
         QTest::newRow("call") << "SIGSEGV" << "^call through NULL.* in fail";
         QTest::newRow("overflow") << "SIGSEGV" << "^stack overflow.* in (odd|even)";
@@ -207,6 +208,7 @@ private slots:
         std::size_t frameCount = 0;
         int compared = 0;
         QStringList differences;
+        std::set<std::pair<const Frame*, QString>> seen;
         for (const QString& line : output.split('\n')) {
             const QString name = line.section(' ', 1, 1);
             const QString rest = line.section(' ', 2);
@@ -216,11 +218,14 @@ private slots:
                 QCOMPARE(frame->function.text(), rest.section('(', 0, 0));
                 QCOMPARE(frame->sourceLine.value_or(0), name.toInt());
             } else if (line.startsWith("variable ") && frame != nullptr && !name.startsWith('_') &&
-                       !rest.contains("<error")) {
+                       !rest.contains("<error") && !rest.isEmpty() && seen.emplace(frame, name).second) {
+                // gdb lists an inlined function's variables again from its original, as optimised out.
                 const auto ours = std::ranges::find(frame->variables, name, &Variable::name);
                 const QString value = ours == frame->variables.end() ? "<absent>" : ours->value;
                 ++compared;
-                if (plain(value) != plain(rest)) {
+                // In Fortran, gdb does not show the text that a pointer leads to.
+                const bool bareAddress = source.endsWith("f90") && rest.startsWith("0x");
+                if (plain(bareAddress ? value.section(' ', 0, 0) : value) != plain(rest)) {
                     differences << name + ": " + value + " but gdb has " + rest;
                 }
             }
@@ -322,6 +327,10 @@ private slots:
         QCOMPARE(variable(*foreign, "fail", "text"), "\"queue\"");
         QVERIFY2(foreign->stacks.at(0).reason.contains(reason), qPrintable(foreign->stacks.at(0).reason));
         QVERIFY(problemsOf(*foreign).contains("is another build"));
+#ifdef Q_PROCESSOR_X86
+        QVERIFY(QTest::currentDataTag() != QString("read") ||
+                describeFault(foreign->stacks.at(0)).contains("in strcat, called by fail"));
+#endif
     }
 
     void asksDebuginfodOnlyWhenTold() {
@@ -404,7 +413,7 @@ private slots:
     }
 
     void resolvesBothFormsOfTheKernelsLine() {
-        copyTo(sourcePath("resources/demo/gpu07/gpumond.xz"), "node/gpumond.xz");
+        writeFile(here("node/gpumond"), runTool({"xz", "-dc", sourcePath("resources/demo/gpu07/gpumond.xz")}));
         const QByteArray log = readFile(sourcePath("resources/demo/template/messages"));
         const auto match =
             QRegularExpression("kernel: (gpumond\\[\\d+\\]: segfault at 0 ip (\\w+) .* gpumond\\[)(.*)").match(log);

@@ -22,7 +22,7 @@ QSplitter* splitter(Qt::Orientation orientation, QWidget* first, QWidget* second
     both->addWidget(first);
     both->addWidget(second);
     both->setChildrenCollapsible(false);
-    both->setSizes({1000, 1000});
+    both->setSizes({orientation == Qt::Horizontal ? 800 : 1000, 1000});
     return both;
 }
 

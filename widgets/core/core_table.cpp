@@ -21,13 +21,26 @@ CoreTable::CoreTable(const QString& objectName, const QString& accessibleName, c
 
 void CoreTable::setRows(CoreRows rows, const QString& hint) {
     const auto marked = std::ranges::find_if(rows, [](const CoreRow& row) { return row.tone.has_value(); });
-    const int shown = marked == rows.end() ? 0 : static_cast<int>(marked - rows.begin());
+    m_rowToShow = marked == rows.end() ? 0 : static_cast<int>(marked - rows.begin());
     setHint(rows.empty() ? hint : QString());
     m_tree->setRootIsDecorated(
         std::ranges::any_of(rows, [](const CoreRow& row) { return row.expandable || !row.children.empty(); }));
     m_model->setRows(std::move(rows));
     fitColumns();
-    m_tree->scrollTo(m_model->index(shown, 0), QAbstractItemView::PositionAtCenter);
+    showMarkedRow();
+}
+
+/// A hidden tab does not know its size yet.
+void CoreTable::showMarkedRow() {
+    if (isVisible() && m_rowToShow) {
+        m_tree->scrollTo(m_model->index(*m_rowToShow, 0), QAbstractItemView::PositionAtCenter);
+        m_rowToShow.reset();
+    }
+}
+
+void CoreTable::showEvent(QShowEvent* event) {
+    HintStack::showEvent(event);
+    showMarkedRow();
 }
 
 void CoreTable::offerMemory() {

@@ -29,12 +29,15 @@ signals:
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
 
 private:
     CoreTable(QTreeView* tree, const QStringList& headings);
+    void showMarkedRow();
 
     QTreeView* m_tree;
     CoreTableModel* m_model;
+    std::optional<int> m_rowToShow;
 };
 
 } // namespace oddnode

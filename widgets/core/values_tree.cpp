@@ -49,7 +49,7 @@ void ValuesTree::addNote() {
     QString name;
     for (QModelIndex step = tree().currentIndex(); step.isValid(); step = step.parent()) {
         const bool isIndex = name.isEmpty() || name.startsWith('[') || name.startsWith('(');
-        name.prepend(model().rowAt(step).cells.value(0) + (isIndex ? "" : "."));
+        name.prepend(model().rowAt(step).cells.value(0).section(" (arg)", 0, 0) + (isIndex ? "" : "."));
     }
     if (!name.isEmpty()) {
         emit m_workspace->annotationRequested(m_selection.anchor(name + " = " + currentRow().cells.value(1), name));

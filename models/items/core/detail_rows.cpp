@@ -34,7 +34,7 @@ QString hexAddress(std::uint64_t address) {
 
 CoreRows valueRows(const std::vector<CoreValue>& values) {
     return rowsOf(values, [](const CoreValue& value) {
-        return CoreRow{.cells = {value.name, value.text, value.type + (value.isArgument ? " (argument)" : "")},
+        return CoreRow{.cells = {value.name + (value.isArgument ? " (arg)" : ""), value.text, value.type},
                        .expandable = value.expandable,
                        .address = value.address};
     });

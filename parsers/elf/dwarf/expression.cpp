@@ -7,7 +7,7 @@ namespace oddnode::elf {
 namespace {
 
 constexpr int mostSteps = 10'000;
-constexpr std::uint64_t largestComposite = 1 << 16;
+constexpr std::uint64_t largestComposite = 4096;
 
 bool isConstant(unsigned code) {
     return code >= DW_OP_const1u && code <= DW_OP_consts;
@@ -231,17 +231,13 @@ private:
 
     void addPiece(const Dwarf_Op& operation) {
         const bool inBits = operation.atom == DW_OP_bit_piece;
-        const std::uint64_t size = inBits ? operation.number / 8 : operation.number;
+        const std::uint64_t size = inBits ? operation.number : std::min(operation.number, largestComposite) * 8;
+        const std::uint64_t first = inBits ? operation.number2 : 0;
         Place whole = m_composite ? std::move(*m_composite) : Place::holding({});
-        if (size > largestComposite - whole.bytes.size() ||
-            (inBits && (operation.number | operation.number2) % 8 != 0)) {
-            // What follows is at offsets that cannot be told in bytes.
-            m_next = m_operations.size();
-        } else {
-            const auto bytes =
-                finishPart().offsetBy(inBits ? operation.number2 / 8 : 0).read(m_context->memory(), size);
-            whole.bytes += bytes.value_or(std::string(size, '\0'));
-            whole.gaps.resize(whole.bytes.size(), !bytes);
+        const Place part = finishPart();
+        for (std::uint64_t done = 0; done < size && whole.bytes.size() < largestComposite; done += 64) {
+            const std::uint64_t count = std::min<std::uint64_t>(size - done, 64);
+            whole.appendBits(part.readBits(m_context->memory(), first + done, count), count);
         }
         m_composite = std::move(whole);
     }

@@ -18,7 +18,7 @@ struct Place {
     Kind kind = Kind::OptimisedOut;
     Address address = 0;
     std::string bytes;
-    /// As long as `bytes` when some of them are missing, with a mark at each that is.
+    /// For a value put together from pieces: an entry for each bit, set where that bit is missing.
     std::vector<bool> gaps;
 
     static Place at(Address address) { return {.kind = Kind::InMemory, .address = address}; }
@@ -30,6 +30,11 @@ struct Place {
     /// All of those bytes, or none.
     [[nodiscard]] std::optional<std::string> read(const Memory& memory, std::size_t size) const;
     [[nodiscard]] std::optional<std::uint64_t> readNumber(const Memory& memory, std::size_t size) const;
+    /// Up to 64 bits, counted from the lowest of the first byte.
+    [[nodiscard]] std::optional<std::uint64_t> readBits(const Memory& memory, std::uint64_t first,
+                                                        std::uint64_t count) const;
+    /// Adds the lowest bits of a number to a value that is being put together, or as many missing ones.
+    void appendBits(std::optional<std::uint64_t> bits, std::uint64_t count);
     /// The result of an expression that computes a number rather than a location.
     [[nodiscard]] std::optional<std::uint64_t> asNumber() const;
 };

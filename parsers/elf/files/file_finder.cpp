@@ -130,6 +130,11 @@ FoundFile FileFinder::findCode(const WantedFile& wanted) const {
     if (!found.file && !wanted.buildId.isEmpty()) {
         found.file = codeAmong(pathsByBuildId(wanted.buildId, {}) + neighboursWith(wanted.buildId), wanted.buildId);
     }
+    if (!found.file && wanted.buildId.isEmpty() && wanted.isProgram) {
+        // Its entry point and layout tell a program from the others, whatever it is called here.
+        found.file =
+            firstMatch(m_search.candidates, [&](const ElfFile& file) { return file.hasCode() && wanted.fits(file); });
+    }
     return found;
 }
 

@@ -54,9 +54,13 @@ public:
         }
         const MemoryOperand* operand = operandAt(reported);
         const auto address = reported || operand == nullptr ? reported : operand->addressWith(m_frame->registers);
-        if (!address ||
-            (!reported && operand != nullptr && operand->base == machine().sp && operand->size == wordSize)) {
-            m_stack->reason = returnsOrCalls() ? "jump to an invalid address" : "general protection fault";
+        // A return or a call can reach its operand, and still fault on where that leads.
+        if (!reported && returnsOrCalls() && (!address || m_space->word(*address))) {
+            m_stack->reason = "jump to an invalid address";
+            return;
+        }
+        if (!address) {
+            m_stack->reason = "invalid memory access";
             return;
         }
         const Access access = accessOf(operand);
@@ -77,6 +81,24 @@ public:
 
     void illegalInstruction() const {
         m_stack->reason = "illegal instruction" + (m_instruction ? " (" + m_instruction->text + ")" : QString());
+    }
+
+    /// For when the kernel's account of the fault is gone.
+    void faultFromInstruction(int signal) const {
+        if (signal == SIGSEGV || signal == SIGBUS) {
+            memoryFault(m_space->isCode(m_frame->pc) ? std::nullopt : std::optional(m_frame->pc));
+        } else if (signal == SIGFPE) {
+            m_stack->reason = arithmeticReason(m_instruction && m_instruction->isDivision ? FPE_INTDIV : 0);
+        } else if (signal == SIGILL) {
+            illegalInstruction();
+        }
+    }
+
+    /// A signal that a thread raises arrives just after its system call, unless a handler for it was running.
+    [[nodiscard]] bool mayFollowSystemCall() const {
+        const std::string_view call = machine().signalTrampoline.substr(machine().isArm ? 4 : 7);
+        const std::string before = m_space->read(m_frame->pc - call.size(), call.size());
+        return before == call || (before.empty() && m_space->isCode(m_frame->pc));
     }
 
     /// For a signal that a handler took. The saved context may tell of an earlier fault, so the instruction must agree.
@@ -149,7 +171,9 @@ void explainRaised(const AddressSpace& space, std::span<const MachineFrame> fram
         stack.reason = abortReason(space, frames);
     }
     if (stack.reason.isEmpty()) {
-        stack.reason = signal == SIGABRT ? "abort" : stack.signal.text() + " sent by the process itself";
+        stack.reason = signal == SIGABRT
+                           ? "abort"
+                           : stack.signal.text() + (space.core().notes().signal ? " sent by the process itself" : "");
     }
 }
 
@@ -194,14 +218,14 @@ void explainFault(const AddressSpace& space, std::span<const MachineFrame> frame
     stack.outcome = signal == SIGQUIT ? Outcome::Killed : Outcome::Crashed;
     const Explainer explainer(space, frames.front(), stack);
     const auto info = notes.signal && notes.signal->number == signal ? notes.signal : std::nullopt;
-    if (!info && signal == SIGSEGV) {
-        explainer.memoryFault(space.isCode(frames.front().pc) ? std::nullopt : std::optional(frames.front().pc));
-    } else if (info && info->code > 0) {
+    if (info && info->code > 0) {
         explainFromKernel(explainer, *info, stack);
-    } else if (info && info->sender != notes.pid) {
+    } else if (info && notes.pid && info->sender != notes.pid) {
         stack.reason = QString("%1 sent by process %2").arg(fatal->second).arg(info->sender);
-    } else if (info || signal == SIGABRT) {
+    } else if (signal == SIGABRT || explainer.mayFollowSystemCall()) {
         explainRaised(space, frames, signal, stack);
+    } else {
+        explainer.faultFromInstruction(signal);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "parsers/elf/process/listing.h"
 
-#include "parsers/elf/process/instruction.h"
+#include "parsers/elf/process/imports.h"
 
 namespace oddnode::elf {
 
@@ -24,28 +24,6 @@ Address startOf(const AddressSpace& space, const MachineFrame& frame) {
     return frame.pc;
 }
 
-QString importAt(const AddressSpace& space, Address slot) {
-    Module* module = space.moduleAt(slot);
-    Binary* binary = space.binaryOf(module);
-    return binary == nullptr ? QString() : functionName(binary->symbols().importAt(slot - module->bias));
-}
-
-/// A stub in the procedure linkage table jumps through a slot that the dynamic linker fills.
-QString stubName(const AddressSpace& space, Address stub) {
-    for (int step = 0; step < 2; ++step) {
-        const auto instruction = instructionAt(space.machine(), space, stub);
-        if (!instruction) {
-            break;
-        }
-        if (instruction->reference && instruction->text.contains("jmp")) {
-            const QString name = importAt(space, *instruction->reference);
-            return name.isEmpty() ? name : name + "@plt";
-        }
-        stub += instruction->size;
-    }
-    return {};
-}
-
 QString targetOf(const AddressSpace& space, const Instruction& instruction) {
     const auto address = instruction.destination ? instruction.destination : instruction.reference;
     if (!address) {
@@ -54,7 +32,8 @@ QString targetOf(const AddressSpace& space, const Instruction& instruction) {
     if (QString label = space.label(*address); !label.isEmpty()) {
         return label;
     }
-    return instruction.destination ? stubName(space, *address) : importAt(space, *address);
+    const auto import = importOf(space, instruction);
+    return import ? functionName(import->name) : QString();
 }
 
 } // namespace

@@ -16,10 +16,11 @@ struct MachineFrame {
     bool isSignalFrame = false;
     /// Found by searching the stack.
     bool guessed = false;
-    /// It jumped to its callee and left nothing on the stack; the debug information says that it was there.
-    bool isTailCall = false;
+
     /// How many frames of the source were left out after this one.
     std::uint64_t foldedAfter = 0;
+    /// In a missing library, the name that its caller knows it by. `pc` is then only the function's start.
+    std::string_view importedAs;
 
     /// An address inside the instruction that it is at.
     [[nodiscard]] Address location() const { return interrupted || isSignalFrame ? pc : pc - 1; }

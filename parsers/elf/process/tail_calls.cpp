@@ -53,11 +53,14 @@ private:
     int m_steps = 32;
 };
 
-Chain chainBetween(const AddressSpace& space, const MachineFrame& callee, const MachineFrame& caller) {
-    const auto site = callee.foldedAfter == 0 && !caller.guessed ? pendingCall(space, caller) : std::nullopt;
-    const Die wanted = site ? functionAt(space, callee.location()) : Die();
-    return site && wanted ? ChainSearch(space, *space.moduleAt(caller.location()), wanted).onlyChainFrom(*site)
-                          : Chain();
+const Chain& chainBetween(const AddressSpace& space, const MachineFrame& callee, const MachineFrame& caller,
+                          KnownTailCalls& known) {
+    const auto [entry, isNew] = known.try_emplace({callee.location(), caller.location()});
+    const auto site = isNew ? pendingCall(space, caller) : std::nullopt;
+    if (const Die wanted = site ? functionAt(space, callee.location()) : Die(); site && wanted) {
+        entry->second = ChainSearch(space, *space.moduleAt(caller.location()), wanted).onlyChainFrom(*site);
+    }
+    return entry->second;
 }
 
 } // namespace
@@ -77,13 +80,15 @@ std::optional<CallSite> pendingCall(const AddressSpace& space, const MachineFram
     return found == sites.end() ? std::nullopt : std::optional(*found);
 }
 
-std::vector<MachineFrame> withTailCalls(const AddressSpace& space, const std::vector<MachineFrame>& frames) {
+std::vector<MachineFrame> withTailCalls(const AddressSpace& space, const std::vector<MachineFrame>& frames,
+                                        KnownTailCalls& known) {
     std::vector<MachineFrame> result;
     for (const MachineFrame& frame : frames) {
-        const Chain chain = result.empty() ? Chain() : chainBetween(space, result.back(), frame);
+        const bool adjacent = !result.empty() && result.back().foldedAfter == 0 && !frame.guessed;
+        const Chain chain = adjacent ? chainBetween(space, result.back(), frame, known) : Chain();
         for (const Address pc : chain | std::views::reverse) {
             MachineFrame jumped{frame.registers, pc, frame.sp};
-            jumped.isTailCall = true;
+
             jumped.registers.set(space.machine().pc, pc);
             result.push_back(jumped);
         }

@@ -2,8 +2,8 @@
 
 #include "parsers/elf/dwarf/expression.h"
 #include "parsers/elf/process/frame_folder.h"
+#include "parsers/elf/process/imports.h"
 #include "parsers/elf/process/stack_search.h"
-#include "parsers/elf/process/tail_calls.h"
 
 namespace oddnode::elf {
 
@@ -103,20 +103,21 @@ std::optional<MachineFrame> callerOf(const AddressSpace& space, MachineFrame& fr
 
 } // namespace
 
-Backtrace unwind(const AddressSpace& space, const Registers& registers, std::uint64_t& steps) {
+Backtrace Unwinder::unwind(const Registers& registers) {
+    const AddressSpace& space = *m_space;
     FrameFolder folder([&](const MachineFrame& frame) { return space.describe(frame.location()).size(); });
     std::optional<MachineFrame> frame = frameOf(space.machine(), registers);
     if (frame) {
         frame->interrupted = true;
     }
-    steps = std::max(steps, leastSteps);
-    for (int signalFrames = 0; frame && steps > 0 && signalFrames < mostSignalFrames; --steps) {
+    m_stepsLeft = std::max(m_stepsLeft, leastSteps);
+    for (int signalFrames = 0; frame && m_stepsLeft > 0 && signalFrames < mostSignalFrames; --m_stepsLeft) {
         const std::optional<MachineFrame> caller = callerOf(space, *frame);
         signalFrames += frame->isSignalFrame ? 1 : 0;
         folder.add(*frame);
         frame = caller;
     }
-    return {withTailCalls(space, folder.finish()), frame.has_value()};
+    return {withImportedFrames(space, withTailCalls(space, folder.finish(), m_tailCalls)), frame.has_value()};
 }
 
 } // namespace oddnode::elf

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "parsers/elf/process/address_space.h"
-#include "parsers/elf/process/machine_frame.h"
+#include "parsers/elf/process/tail_calls.h"
 
 namespace oddnode::elf {
 
@@ -12,7 +11,17 @@ struct Backtrace {
     bool givenUp = false;
 };
 
-/// Takes each frame from `steps`, which the threads of a core share.
-Backtrace unwind(const AddressSpace& space, const Registers& registers, std::uint64_t& steps);
+/// Unwinds the threads of one core, which share a limit on the work.
+class Unwinder {
+public:
+    explicit Unwinder(const AddressSpace& space) : m_space(&space) {}
+
+    Backtrace unwind(const Registers& registers);
+
+private:
+    const AddressSpace* m_space;
+    std::uint64_t m_stepsLeft = 20'000'000;
+    KnownTailCalls m_tailCalls;
+};
 
 } // namespace oddnode::elf

@@ -138,18 +138,29 @@ private:
                                                : *pointer - alignUp(block->p_memsz, alignment);
     }
 
+    /// Had a tail call come between, the site's arguments would be another function's.
+    [[nodiscard]] bool isCalledBy(const CallSite& site, const FrameScope& caller) const {
+        const auto target =
+            site.die.attribute(site.die.hasOwn(DW_AT_call_target) ? DW_AT_call_target : DW_AT_GNU_call_site_target);
+        const auto address = target ? caller.evaluateAttribute(*target).asNumber() : std::nullopt;
+        return address ? functionAt(*m_scope->space, *address) == function() : site.calls(function());
+    }
+
     /// An argument that is gone from this frame may still be worked out from the call in the caller's.
     [[nodiscard]] Place passedValue(const Dwarf_Op& operation) const {
         const std::span<const MachineFrame> frames = m_scope->frames;
         const bool hasCaller = frames.size() > 1 && frames.front().foldedAfter == 0;
         const auto site = hasCaller ? pendingCall(*m_scope->space, frames[1]) : std::nullopt;
-        if (!site || !site->calls(function())) {
+        if (!site) {
             return {};
         }
         FrameScope caller = m_scope->nested();
         caller.frames = frames.subspan(1);
         caller.module = caller.space->moduleAt(frames[1].location());
         caller.isInnermost = false;
+        if (!isCalledBy(*site, caller)) {
+            return {};
+        }
         const bool byName = operation.atom == DW_OP_GNU_parameter_ref;
         const auto wanted = byName ? std::nullopt : soleRegister(operandOf(operation));
         for (const Die& argument : site->die.children()) {

@@ -100,13 +100,12 @@ Place bitFieldOf(const Value& record, const Die& member, std::uint64_t bits) {
         const std::uint64_t unit = member.number(DW_AT_byte_size).value_or(sizeOf(member.type()).value_or(0));
         start = ((member.number(DW_AT_data_member_location).value_or(0) + unit) * 8) - *fromTop - bits;
     }
-    const auto word = record.place.offsetBy(start / 8).readNumber(*record.scope.space, ((start % 8) + bits + 7) / 8);
-    if (!word || bits == 0 || bits > 64) {
-        return record.place.exists() ? Place::unavailable() : record.place;
+    const auto field = record.place.readBits(*record.scope.space, start, bits);
+    if (!field) {
+        return record.place.kind == Place::Kind::InBytes ? Place() : Place::unavailable();
     }
-    const std::uint64_t field = (*word >> (start % 8)) & (UINT64_MAX >> (64 - bits));
     return Place::holding(
-        bytesOf(isSigned(member.type()) ? static_cast<std::uint64_t>(signExtend(field, bits)) : field));
+        bytesOf(isSigned(member.type()) ? static_cast<std::uint64_t>(signExtend(*field, bits)) : *field));
 }
 
 Place memberPlace(const Value& record, const Die& member) {
@@ -143,6 +142,11 @@ std::vector<Die> declarationsIn(const Die& scope) {
             all.push_back(child);
         } else {
             *original = child;
+        }
+    }
+    for (const Die& child : own) {
+        if (child.tag() == DW_TAG_common_block) {
+            std::ranges::copy(child.children(), std::back_inserter(all));
         }
     }
     return all;
