@@ -1,5 +1,7 @@
 #include "models/domain/line_matcher.h"
 
+#include "models/domain/re2_text.h"
+
 #include <re2/filtered_re2.h>
 #include <re2/re2.h>
 
@@ -118,7 +120,7 @@ Result<LineMatcher> LineMatcher::make(const TextQuery& query) {
 }
 
 bool LineMatcher::matches(std::string_view line) const {
-    return m_pattern->Match(line, 0, line.size(), RE2::UNANCHORED, nullptr, 0);
+    return m_pattern->Match(re2Text(line), 0, line.size(), RE2::UNANCHORED, nullptr, 0);
 }
 
 void LineMatcher::forEachMatch(std::string_view block, const Progress& progress, const Visitor& visit) const {

@@ -1,5 +1,6 @@
 #include "parsers/io/clean_text.h"
 
+#include "models/domain/re2_text.h"
 #include "parsers/io/clean_text_marks.h"
 #include "parsers/io/strings.h"
 
@@ -42,7 +43,7 @@ std::string_view withoutFence(std::string_view text) {
     static const RE2 fence(R"(\s*(?:(?:`{3,}|~~~)\s?[\w+-]*|\{(?:code|noformat)(?::[^}]*)?\})\s*)", RE2::Latin1);
     const std::size_t first = text.find_first_not_of(' ');
     if (first != nowhere && (text[first] == '`' || text[first] == '~' || text[first] == '{')) {
-        if (RE2::FullMatch({text.data(), text.size()}, fence)) {
+        if (RE2::FullMatch(re2Text(text), fence)) {
             return text.substr(0, 0);
         }
         if (text.starts_with("```")) {
@@ -60,7 +61,7 @@ void addTagged(TextLine line, std::vector<TextLine>& lines) {
     // Open MPI 5 names the launcher in the tag, and adds a space.
     static const RE2 tag(R"((\[(?:\d+,(?:mpirank:)?(\d+)(?:,[\w.-]+)?\]<std\w+>:|[\w.-]+@\d+,(\d+)\]<std\w+>: ?)))",
                          RE2::Latin1);
-    re2::StringPiece rest(line.text.data(), line.text.size());
+    re2::StringPiece rest = re2Text(line.text);
     re2::StringPiece whole;
     re2::StringPiece oldRank;
     re2::StringPiece newRank;
@@ -79,7 +80,7 @@ void addTagged(TextLine line, std::vector<TextLine>& lines) {
 /// PyTorch's "[rank3]:" and torchrun's "[default3]:".
 void removeTorchRank(TextLine& line) {
     static const RE2 prefix(R"(\[(?:rank|default)(\d{1,6})\]: ?)", RE2::Latin1);
-    re2::StringPiece rest(line.text.data(), line.text.size());
+    re2::StringPiece rest = re2Text(line.text);
     int rank = 0;
     while (RE2::Consume(&rest, prefix, &rank)) {
         line.rank = rank;
@@ -104,7 +105,7 @@ void removePrompt(TextLine& line) {
                             R"(|[\w.-]+:[~/]\S* ?[$#]|-?(?:ba|z)?sh-[\d.]+[$#]|\$)(?: +|$))",
                             RE2::Latin1);
     static const RE2 xtrace(R"((\++ )[A-Za-z_./\[])", RE2::Latin1);
-    re2::StringPiece rest(line.text.data(), line.text.size());
+    re2::StringPiece rest = re2Text(line.text);
     re2::StringPiece mark;
     if (line.text.starts_with('+') && RE2::Consume(&rest, xtrace, &mark)) {
         line.text.remove_prefix(mark.size());

@@ -1,5 +1,6 @@
 #include "parsers/io/clean_text_marks.h"
 
+#include "models/domain/re2_text.h"
 #include "parsers/io/strings.h"
 
 #include <re2/re2.h>
@@ -43,7 +44,7 @@ bool isNumberedByItsTool(std::string_view rest) {
     static const RE2 shapes(R"(\S+: <[A-Z,_>-]|\S+\s+inet6? |[0-9A-F]{8,32}:|(?:-> )?(?:POSIX|FLOCK|OFDLCK|LEASE) )"
                             R"(|(?:[0-9a-f]{2} ){15})",
                             RE2::Latin1);
-    return shapes.Match({rest.data(), rest.size()}, 0, rest.size(), RE2::ANCHOR_START, nullptr, 0);
+    return shapes.Match(re2Text(rest), 0, rest.size(), RE2::ANCHOR_START, nullptr, 0);
 }
 
 /// A list counts up, whereas a rank speaks more than once: a run of labelled lines counts if one label comes again.

@@ -1,6 +1,7 @@
 #include "parsers/io/line_scan.h"
 
 #include "models/domain/line_matcher.h"
+#include "models/domain/re2_text.h"
 
 namespace oddnode {
 
@@ -46,7 +47,7 @@ Result<void> forEachLine(const Source& source, const Progress& progress, const L
 Result<void> scanLines(const Source& source, const RE2& pattern, const Progress& progress, const LineVisitor& visit) {
     return forEachBlock(source, progress, [&](std::string_view block, LineNumber line) {
         re2::StringPiece match;
-        while (!block.empty() && pattern.Match(block, 0, block.size(), RE2::UNANCHORED, &match, 1)) {
+        while (!block.empty() && pattern.Match(re2Text(block), 0, block.size(), RE2::UNANCHORED, &match, 1)) {
             const auto at = static_cast<size_t>(match.data() - block.data());
             const size_t start = block.substr(0, at).rfind('\n') + 1; // npos wraps to 0
             if (start == block.size()) {

@@ -2,6 +2,7 @@
 
 #include "models/domain/atom.h"
 #include "models/domain/node_set.h"
+#include "models/domain/re2_text.h"
 #include "parsers/io/line_scan.h"
 #include "parsers/io/source_views.h"
 #include "parsers/io/strings.h"
@@ -56,7 +57,7 @@ QStringList expandHosts(const std::string& set) {
 QStringList blockHosts(std::string_view line) {
     static const RE2 heading(R"(([A-Za-z0-9][\w.,/\[\]-]*)(?: \(\d+\))?)");
     std::string set;
-    return RE2::FullMatch(trimmed(withoutLead(line)), heading, &set) ? expandHosts(set) : QStringList();
+    return RE2::FullMatch(re2Text(trimmed(withoutLead(line))), heading, &set) ? expandHosts(set) : QStringList();
 }
 
 /// The hosts in the command's -w option, or in the tool's word that one failed.
@@ -65,8 +66,9 @@ QStringList askedHosts(std::string_view line) {
         R"((?:\b(?:clush|pdsh)\b.* -[a-zA-Z]*w ?['"]?|^(?:clush|pdsh@\S+): )([\w.,\[\]-]+)(?:['" ]|: .*exited))");
     static const RE2 excluding(R"( -x )");
     std::string set;
-    return RE2::PartialMatch(line, asked, &set) && !RE2::PartialMatch(line, excluding) ? expandHosts(set)
-                                                                                       : QStringList();
+    return RE2::PartialMatch(re2Text(line), asked, &set) && !RE2::PartialMatch(re2Text(line), excluding)
+               ? expandHosts(set)
+               : QStringList();
 }
 
 using LinesByHost = std::map<std::string_view, size_t>;

@@ -1,5 +1,6 @@
 #include "parsers/loader/watchlist.h"
 
+#include "models/domain/re2_text.h"
 #include "parsers/formats/traces/trace_parser.h"
 #include "parsers/io/line_scan.h"
 #include "parsers/io/strings.h"
@@ -47,7 +48,7 @@ std::vector<LineNumber> Watchlist::scan(const Source& source, Document& document
     std::vector<LineNumber> traceLines;
     std::vector<int> matched;
     const Result<void> scanned = scanLines(source, m_anyPattern, progress, [&](std::string_view text, LineNumber line) {
-        eachPattern().Match(text, &matched);
+        eachPattern().Match(re2Text(text), &matched);
         for (const int place : matched) {
             const size_t pattern = m_patternOf[static_cast<size_t>(place)];
             if (pattern < m_ruleCount) {

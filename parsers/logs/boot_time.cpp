@@ -1,5 +1,7 @@
 #include "parsers/logs/clock_setting.h"
 
+#include <QTimeZone>
+
 #include <re2/re2.h>
 
 namespace oddnode {
@@ -96,7 +98,7 @@ void placeBoots(ClockedNode& node) {
         }
         log.clock.boot = boot->time - index.times().lastBoot();
         const QDateTime date =
-            QDateTime::fromSecsSinceEpoch(floor<seconds>(boot->time).time_since_epoch().count(), Qt::UTC);
+            QDateTime::fromSecsSinceEpoch(floor<seconds>(boot->time).time_since_epoch().count(), QTimeZone::utc());
         log.assumptions << QString("Times count from the boot, taken as %1 UTC, %2.")
                                .arg(date.toString("yyyy-MM-dd HH:mm:ss"), boot->reason);
         if (index.times().lastBoot().count() != 0) {

@@ -1,5 +1,7 @@
 #include "parsers/logs/log_clock.h"
 
+#include <QTimeZone>
+
 namespace oddnode {
 
 using namespace std::chrono;
@@ -27,7 +29,7 @@ Timestamp LogClock::place(WrittenTime time) const {
 }
 
 std::vector<LogClock::ZoneStep> stepsOf(const QTimeZone& zone) {
-    const QDateTime start(QDate(2000, 1, 1), QTime(0, 0), Qt::UTC);
+    const QDateTime start(QDate(2000, 1, 1), QTime(0, 0), QTimeZone::utc());
     std::vector<LogClock::ZoneStep> steps{{.offset = seconds(zone.offsetFromUtc(start))}};
     for (const QTimeZone::OffsetData& change : zone.transitions(start, start.addYears(40))) {
         steps.push_back(

@@ -2,6 +2,7 @@
 
 #include "models/analysis/diff/source_lines.h"
 #include "models/analysis/stacks/call_tree.h"
+#include "models/domain/re2_text.h"
 
 #include <re2/re2.h>
 
@@ -65,8 +66,8 @@ private:
     }
 
     void addHit(LineNumber line, std::string_view text) {
-        re2::StringPiece match = text.substr(0, 0);
-        m_marker->Match(text, 0, text.size(), RE2::UNANCHORED, &match, 1);
+        re2::StringPiece match = re2Text(text.substr(0, 0));
+        m_marker->Match(re2Text(text), 0, text.size(), RE2::UNANCHORED, &match, 1);
         const auto at = static_cast<std::size_t>(match.data() - text.data());
         const std::size_t length = match.size();
         std::size_t first = at - std::min(at, contextBefore);

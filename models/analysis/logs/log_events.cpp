@@ -1,5 +1,7 @@
 #include "models/analysis/logs/log_events.h"
 
+#include "models/domain/re2_text.h"
+
 #include <QFile>
 
 #include <re2/re2.h>
@@ -40,7 +42,7 @@ QString logEventName(LogEvent event) {
 std::optional<LogEvent> eventOf(const LogTemplate& pattern) {
     static const auto* const known = new EventPatterns(readPatterns()); // background threads may outlive main()
     for (const auto& [event, expression] : *known) {
-        if (RE2::PartialMatch(pattern.text.view(), expression)) {
+        if (RE2::PartialMatch(re2Text(pattern.text.view()), expression)) {
             return event;
         }
     }

@@ -12,7 +12,8 @@ using namespace std::chrono;
 namespace {
 
 QDateTime shownDate(Timestamp time, minutes offset) {
-    return QDateTime::fromMSecsSinceEpoch(floor<milliseconds>(time + offset).time_since_epoch().count(), Qt::UTC);
+    return QDateTime::fromMSecsSinceEpoch(floor<milliseconds>(time + offset).time_since_epoch().count(),
+                                          QTimeZone::utc());
 }
 
 } // namespace
@@ -40,7 +41,7 @@ Result<Timestamp> WallClock::parse(const QString& typed, Timestamp near) const {
     if (match.capturedLength() == 0 || !date.isValid() || !time.isValid() || second >= 61) {
         return failure(QString("\"%1\" is not a time. Write 11:02, Mar 9 11:02:13 or 2026-03-09 11:02.").arg(typed));
     }
-    return Timestamp(seconds(QDateTime(date, time, Qt::UTC).toSecsSinceEpoch())) - m_offset +
+    return Timestamp(seconds(QDateTime(date, time, QTimeZone::utc()).toSecsSinceEpoch())) - m_offset +
            round<microseconds>(duration<double>(second));
 }
 

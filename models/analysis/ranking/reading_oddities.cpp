@@ -2,6 +2,7 @@
 #include "models/analysis/ranking/oddity.h"
 #include "models/analysis/ranking/outliers.h"
 #include "models/analysis/ranking/wording.h"
+#include "models/domain/re2_text.h"
 
 namespace oddnode {
 namespace {
@@ -17,7 +18,7 @@ double numberOf(const Fact& fact) {
     static const RE2 number(R"((-?\d+(?:\.\d+)?))");
     double found = fact.number;
     if (std::isnan(found)) {
-        RE2::PartialMatch(fact.value.view(), number, &found);
+        RE2::PartialMatch(re2Text(fact.value.view()), number, &found);
     }
     return found;
 }

@@ -1,6 +1,7 @@
 #include "models/analysis/ranking/relevance.h"
 
 #include "models/analysis/toml_fields.h"
+#include "models/domain/re2_text.h"
 
 #include <re2/set.h>
 
@@ -76,8 +77,8 @@ ListEntry readListEntry(Fields& fields) {
 }
 
 bool matches(const ListEntry& entry, std::string_view text) {
-    return entry.list >= static_cast<size_t>(NameList::TroubleWords) ? RE2::PartialMatch(text, *entry.pattern)
-                                                                     : RE2::FullMatch(text, *entry.pattern);
+    return entry.list >= static_cast<size_t>(NameList::TroubleWords) ? RE2::PartialMatch(re2Text(text), *entry.pattern)
+                                                                     : RE2::FullMatch(re2Text(text), *entry.pattern);
 }
 
 } // namespace
@@ -96,7 +97,8 @@ struct Relevance::Data {
             allKeys.Compile();
         });
         std::vector<int> matched;
-        return allKeys.Match(key, &matched) ? &keys.at(static_cast<size_t>(std::ranges::min(matched))) : nullptr;
+        return allKeys.Match(re2Text(key), &matched) ? &keys.at(static_cast<size_t>(std::ranges::min(matched)))
+                                                     : nullptr;
     }
 
     std::once_flag compiledOnce;
@@ -138,7 +140,7 @@ KeyKnowledge Relevance::about(Atom key) const {
     const KeyEntry* entry = m_data->find(key.view());
     KeyKnowledge known = entry != nullptr ? entry->knowledge : KeyKnowledge();
     if (entry != nullptr && entry->compiled) {
-        RE2::Extract(key.view(), *entry->compiled, entry->knowledge.group, &known.group);
+        RE2::Extract(re2Text(key.view()), *entry->compiled, entry->knowledge.group, &known.group);
     }
     if (m_data->ignored.contains(key)) {
         known.weight = known.absentWeight = known.extraWeight = 0;

@@ -1,5 +1,7 @@
 #include "models/analysis/rules/evidence_index.h"
 
+#include "models/domain/re2_text.h"
+
 namespace oddnode::rules {
 
 EvidenceIndex::EvidenceIndex(const FactTable& facts) : m_facts(&facts) {
@@ -40,7 +42,7 @@ const std::vector<const FactRow*>& EvidenceIndex::rows(const RE2& key) const {
     auto row = std::ranges::lower_bound(all, isBounded ? std::string_view(lowest) : std::string_view(), {},
                                         [](const FactRow& each) { return each.key.view(); });
     for (; row != all.end() && (!isBounded || row->key.view() <= highest); ++row) {
-        if (RE2::FullMatch(row->key.view(), key)) {
+        if (RE2::FullMatch(re2Text(row->key.view()), key)) {
             known->second.push_back(&*row);
         }
     }

@@ -1,6 +1,7 @@
 #include "models/analysis/rules/rule.h"
 
 #include "models/analysis/toml_fields.h"
+#include "models/domain/re2_text.h"
 
 namespace oddnode::rules {
 namespace {
@@ -188,7 +189,7 @@ std::vector<Rule> readRules(const QString& fileName, const QByteArray& toml, std
 std::optional<std::string> firstGroup(const RE2& pattern, std::string_view text, RE2::Anchor anchor) {
     std::array<re2::StringPiece, 8> groups;
     const int count = std::clamp(pattern.NumberOfCapturingGroups() + 1, 1, static_cast<int>(groups.size()));
-    if (!pattern.Match(text, 0, text.size(), anchor, groups.data(), count == 1 ? 0 : count)) {
+    if (!pattern.Match(re2Text(text), 0, text.size(), anchor, groups.data(), count == 1 ? 0 : count)) {
         return std::nullopt;
     }
     const auto* const group = std::find_if(groups.begin() + 1, groups.end(), [](auto each) { return !each.empty(); });
@@ -196,7 +197,7 @@ std::optional<std::string> firstGroup(const RE2& pattern, std::string_view text,
 }
 
 std::optional<std::string> matchLine(const Rule& rule, std::string_view line) {
-    if (rule.unless && RE2::PartialMatch(line, *rule.unless)) {
+    if (rule.unless && RE2::PartialMatch(re2Text(line), *rule.unless)) {
         return std::nullopt;
     }
     return firstGroup(*rule.line, line, RE2::UNANCHORED);

@@ -1,6 +1,7 @@
 #include "models/analysis/rules/rule_book.h"
 
 #include "models/analysis/rules/gpu_check.h"
+#include "models/domain/re2_text.h"
 
 namespace oddnode {
 namespace {
@@ -189,7 +190,7 @@ void excuseIfPeerCrashed(Finding& finding, const EvidenceIndex& index) {
 
 bool explains(const Rule& rule, const FactRow& row, const Finding& difference, const FactTable& facts) {
     const Fact* own = facts.cell(row, difference.nodes.front()).fact;
-    if (own == nullptr || (rule.value && !RE2::FullMatch(own->value.view(), *rule.value))) {
+    if (own == nullptr || (rule.value && !RE2::FullMatch(re2Text(own->value.view()), *rule.value))) {
         return false;
     }
     const double number = own->value.text().toDouble();
@@ -245,7 +246,7 @@ void RuleBook::explain(Finding& difference, const FactTable& facts) const {
             continue;
         }
         for (const Atom key : difference.keys) {
-            const FactRow* row = RE2::FullMatch(key.view(), *rule.fact) ? facts.find(key) : nullptr;
+            const FactRow* row = RE2::FullMatch(re2Text(key.view()), *rule.fact) ? facts.find(key) : nullptr;
             if (row != nullptr && explains(rule, *row, difference, facts)) {
                 advise(difference, rule);
                 return;

@@ -1,4 +1,5 @@
 #include "models/analysis/rules/rule_hits.h"
+#include "models/domain/re2_text.h"
 
 namespace oddnode::rules {
 namespace {
@@ -24,7 +25,7 @@ std::optional<Found> findLines(const Clue& clue, const EvidenceIndex& index, Nod
 std::optional<Found> findFact(const Clue& clue, const EvidenceIndex& index, NodeId node) {
     for (const FactRow* row : index.rows(*clue.fact)) {
         const Cell cell = index.facts().cell(*row, node);
-        if (cell.fact != nullptr && (!clue.value || RE2::FullMatch(cell.fact->value.view(), *clue.value))) {
+        if (cell.fact != nullptr && (!clue.value || RE2::FullMatch(re2Text(cell.fact->value.view()), *clue.value))) {
             return Found{cell.evidence, cell.fact->label.text(), cell.fact->printed.text()};
         }
     }

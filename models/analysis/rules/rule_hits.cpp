@@ -2,6 +2,7 @@
 
 #include "models/analysis/stacks/blame.h"
 #include "models/analysis/stacks/blame_knowledge.h"
+#include "models/domain/re2_text.h"
 
 #include <QVersionNumber>
 
@@ -16,7 +17,7 @@ public:
     bool matches(Atom text) {
         const auto [known, isNew] = m_known.try_emplace(text);
         if (isNew) {
-            known->second = !text.empty() && RE2::FullMatch(text.view(), *m_pattern);
+            known->second = !text.empty() && RE2::FullMatch(re2Text(text.view()), *m_pattern);
         }
         return known->second;
     }
@@ -36,7 +37,7 @@ std::optional<std::size_t> stackAt(const Document& document, LineNumber line) {
 QString excerptOf(const Rule& rule, std::string_view line) {
     constexpr std::size_t longest = 200;
     re2::StringPiece match;
-    if (line.size() > longest && rule.line->Match(line, 0, line.size(), RE2::UNANCHORED, &match, 1)) {
+    if (line.size() > longest && rule.line->Match(re2Text(line), 0, line.size(), RE2::UNANCHORED, &match, 1)) {
         line = line.substr(static_cast<std::size_t>(match.data() - line.data()), longest);
     }
     return toQString(line);
@@ -85,7 +86,7 @@ bool headMatches(const Rule& rule, const Stack& stack) {
     const bool signalFits =
         rule.signal.empty() || stack.signal == rule.signal || (stack.signal.empty() && !rule.frames.empty());
     return (stack.outcome == Outcome::Crashed || (rule.evenUnmarked && isUnmarked)) && signalFits &&
-           (!rule.program || RE2::FullMatch(stack.program.view(), *rule.program)) &&
+           (!rule.program || RE2::FullMatch(re2Text(stack.program.view()), *rule.program)) &&
            (!rule.reason || RE2::PartialMatch(stack.reason.toStdString(), *rule.reason));
 }
 

@@ -1,5 +1,7 @@
 #include "models/analysis/stacks/blame_knowledge.h"
 
+#include "models/domain/re2_text.h"
+
 #include <QFile>
 #include <re2/re2.h>
 #include <toml++/toml.h>
@@ -11,7 +13,7 @@ namespace oddnode {
 namespace {
 
 bool matches(std::string_view text, const RE2& pattern) {
-    return !text.empty() && RE2::FullMatch({text.data(), text.size()}, pattern);
+    return !text.empty() && RE2::FullMatch(re2Text(text), pattern);
 }
 
 enum class Field : std::uint8_t { Function, Module, File };

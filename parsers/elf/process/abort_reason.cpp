@@ -93,7 +93,8 @@ QString uncaughtException(const AddressSpace& space, std::span<const MachineFram
         return {};
     }
     std::vector<Address> candidates;
-    for (const MachineFrame& frame : std::span(terminate, frames.end()) | std::views::take(3)) {
+    const auto nearest = std::span(terminate, frames.end()) | std::views::take(3);
+    for (const MachineFrame& frame : nearest) {
         for (const unsigned number : space.machine().preserved) {
             candidates.push_back(frame.registers.get(number).value_or(0));
         }

@@ -1,5 +1,6 @@
 #include "parsers/formats/gpu/gpu_readings.h"
 
+#include "models/domain/re2_text.h"
 #include "parsers/formats/format.h"
 #include "parsers/formats/gpu/gpu_attributes.h"
 
@@ -68,9 +69,9 @@ double GpuReadings::secondsOf(Text timestamp) {
     if (timestamp.size() < 17 || timestamp.size() > 30) {
         return NAN;
     }
-    if (RE2::FullMatch(timestamp, named, &monthName, &day, &hour, &minute, &second, &year)) {
+    if (RE2::FullMatch(re2Text(timestamp), named, &monthName, &day, &hour, &minute, &second, &year)) {
         month = static_cast<int>(before("JanFebMarAprMayJunJulAugSepOctNovDec", monthName).size() / 3) + 1;
-    } else if (!RE2::FullMatch(timestamp, numeric, &year, &month, &day, &hour, &minute, &second)) {
+    } else if (!RE2::FullMatch(re2Text(timestamp), numeric, &year, &month, &day, &hour, &minute, &second)) {
         return NAN;
     }
     const QDate date(year, month, day);

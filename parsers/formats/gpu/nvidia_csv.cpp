@@ -1,3 +1,4 @@
+#include "models/domain/re2_text.h"
 #include "parsers/formats/gpu/gpu_attributes.h"
 #include "parsers/formats/shapes/rows.h"
 
@@ -90,7 +91,7 @@ Text propertyOf(Text cell) {
     if (!std::isnan(GpuReadings::secondsOf(cell))) {
         return "timestamp";
     }
-    if (RE2::FullMatch(cell, driver)) {
+    if (RE2::FullMatch(re2Text(cell), driver)) {
         return "driver_version";
     }
     return isModel(cell) ? "name" : "";

@@ -1,5 +1,7 @@
 #include "parsers/formats/process/ps_columns.h"
 
+#include "models/domain/re2_text.h"
+
 #include <algorithm>
 
 namespace oddnode::formats {
@@ -151,7 +153,7 @@ PsLayout psLayoutOfRow(Text row) {
     static const RE2 ttyThenTime(R"(\s(?:\?\??|pts/\d+|tty\w+)\s+(?:\S+\s+){0,3}[\d-]+:\d\d(?::\d\d)?(?:\s|$))");
     Text rest = row;
     if ((!isDigits(takeWord(rest)) && !isDigits(takeWord(rest))) || !contains(rest, ":") ||
-        !RE2::PartialMatch(row, ttyThenTime)) {
+        !RE2::PartialMatch(re2Text(row), ttyThenTime)) {
         return {};
     }
     const Words words = splitWords(row);

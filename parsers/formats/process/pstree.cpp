@@ -1,3 +1,4 @@
+#include "models/domain/re2_text.h"
 #include "parsers/formats/process/tree_builder.h"
 
 // pstree -p draws "name(pid)---child(pid)", and pstree -ap one "name,pid arguments" on each line.
@@ -48,7 +49,7 @@ bool readWithArguments(TreeBuilder& tree, Text text, std::size_t column, LineNum
     std::string name;
     std::string pid;
     std::string arguments;
-    if (!RE2::FullMatch(text.substr(column), entry, &name, &pid, &arguments)) {
+    if (!RE2::FullMatch(re2Text(text.substr(column)), entry, &name, &pid, &arguments)) {
         return false;
     }
     const bool cut = arguments.ends_with("...");

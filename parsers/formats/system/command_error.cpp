@@ -1,3 +1,4 @@
+#include "models/domain/re2_text.h"
 #include "parsers/formats/format.h"
 
 // What a shell prints in place of a command's output: "bash: ibstat: command not found".
@@ -50,7 +51,7 @@ std::size_t readCommandError(const Input& input, Output& output) {
     }
     std::string item;
     std::string cause;
-    if (!RE2::FullMatch(text, error, &item, &cause) || areaOf(baseName(item)).empty()) {
+    if (!RE2::FullMatch(re2Text(text), error, &item, &cause) || areaOf(baseName(item)).empty()) {
         return 0;
     }
     output.document().gaps.push_back({Atom(areaOf(baseName(item))), toQString(item),

@@ -1,3 +1,4 @@
+#include "models/domain/re2_text.h"
 #include "parsers/formats/shapes/rows.h"
 
 namespace oddnode::formats {
@@ -9,7 +10,7 @@ bool isLogLine(Text text) {
     if (text.size() < 16 || (text[0] != '[' && text[3] != ' ' && text[4] != '-')) {
         return false;
     }
-    re2::StringPiece piece(text.data(), text.size());
+    re2::StringPiece piece = re2Text(text);
     return RE2::Consume(&piece, start);
 }
 

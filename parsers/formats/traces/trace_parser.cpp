@@ -1,5 +1,6 @@
 #include "parsers/formats/traces/trace_parser.h"
 
+#include "models/domain/re2_text.h"
 #include "parsers/formats/traces/dialects.h"
 #include "parsers/formats/traces/trace_assembly.h"
 
@@ -27,7 +28,7 @@ std::vector<int> triggeredBy(std::string_view text) {
         return set;
     }();
     std::vector<int> found;
-    triggers.Match({text.data(), text.size()}, &found);
+    triggers.Match(re2Text(text), &found);
     std::ranges::sort(found);
     return found;
 }

@@ -1,5 +1,6 @@
 #include "parsers/formats/traces/trace_pattern.h"
 
+#include "models/domain/re2_text.h"
 #include "parsers/io/strings.h"
 
 #include <limits>
@@ -46,7 +47,7 @@ Match Pattern::match(std::string_view text, std::size_t from, RE2::Anchor anchor
     Match result;
     std::array<re2::StringPiece, std::tuple_size_v<decltype(result.groups)>> pieces;
     const int count = std::min(m_regex->NumberOfCapturingGroups() + 1, static_cast<int>(pieces.size()));
-    result.found = m_regex->Match({text.data(), text.size()}, from, text.size(), anchor, pieces.data(), count);
+    result.found = m_regex->Match(re2Text(text), from, text.size(), anchor, pieces.data(), count);
     if (result.found) {
         std::transform(pieces.begin(), pieces.begin() + count, result.groups.begin(),
                        [](const re2::StringPiece& piece) { return std::string_view(piece.data(), piece.size()); });
