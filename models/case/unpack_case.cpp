@@ -114,7 +114,7 @@ Result<QString> unpackCase(const QString& path, Progress& progress) {
     const QDir cache(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/oddnode/cases");
     const QFileInfo packed(path);
     const QString folder = cache.filePath(cacheName(packed));
-    const QString caseFile = folder + '/' + packedCaseMember;
+    QString caseFile = folder + '/' + packedCaseMember;
     if (QFileInfo::exists(caseFile)) {
         return caseFile;
     }

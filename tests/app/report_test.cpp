@@ -9,6 +9,7 @@
 #include <QComboBox>
 #include <QCryptographicHash>
 #include <QListWidget>
+#include <QMenu>
 #include <QPlainTextEdit>
 #include <QProcess>
 #include <QTextBrowser>
@@ -272,6 +273,20 @@ private slots:
         QCOMPARE(driver.currentCase().annotations[0].text, "Second: hot indeed");
         driver.click("removeNote");
         QCOMPARE(noteTexts(driver.currentCase()), QStringList({before[0], before[3], before[2], before[4]}));
+    }
+
+    void aChartIsPinnedFromItsMenu() {
+        WindowDriver driver;
+        driver.drop(at("fleet"));
+        driver.clickTab(Tab::Report);
+        QMenu* menu = driver.find<QPushButton>("pinChart")->menu();
+        menu->popup({});
+        QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().at(0)).center());
+        driver.writeNote("One is hot");
+        QCOMPARE(driver.column("reportNotes"), QStringList{"Chart: GPU temperature\nOne is hot"});
+        const QString preview = driver.find<QTextBrowser>("reportPreview")->toPlainText();
+        QVERIFY(preview.section("\nNotes\n", 1).startsWith("GPU temperature (°C)"));
+        QCOMPARE(preview.count(QChar::ObjectReplacementCharacter), 1);
     }
 
     void theDialogPreviewsAndExports() {

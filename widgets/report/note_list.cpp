@@ -10,6 +10,7 @@
 #include <QBoxLayout>
 #include <QListWidget>
 #include <QMenu>
+#include <QPushButton>
 #include <QToolButton>
 
 namespace oddnode {
@@ -41,11 +42,9 @@ NoteList::NoteList(Workspace& workspace)
     auto* buttons = new QHBoxLayout;
     buttons->setSpacing(2);
     makeActions(buttons);
-    auto* charts = new QToolButton;
+    auto* charts = new QPushButton("Chart");
     charts->setObjectName("pinChart");
-    charts->setText("Chart");
     charts->setToolTip("Pin a chart among the notes");
-    charts->setPopupMode(QToolButton::InstantPopup);
     charts->setMenu(new QMenu(charts));
     connect(charts->menu(), &QMenu::aboutToShow, this, [this, charts] { offerCharts(charts->menu()); });
     buttons->addStretch();

@@ -92,7 +92,9 @@ Blocks files(const FileList& list) {
         table.rows.push_back({{file.name, QLocale(QLocale::English).toString(file.size),
                                file.sha256.isEmpty() ? "(not computed)" : file.sha256}});
     }
-    Blocks blocks{table};
+    Blocks blocks{
+        Paragraph{"A compressed file's size and checksum are those of its unpacked content.", Paragraph::Style::Muted},
+        table};
     mentionRest(blocks, list.leftOut, 0, "file", "whose checksums a saved case holds");
     return blocks;
 }

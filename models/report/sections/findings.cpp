@@ -19,6 +19,11 @@ QString kindName(FindingKind kind) {
     return names.at(static_cast<std::size_t>(kind));
 }
 
+/// `number` counts from 1.
+bool isShownInDetail(const Finding& finding, std::size_t number) {
+    return number <= (isMinor(finding) ? mostMinorInDetail : mostInDetail);
+}
+
 bool isInLog(const Evidence& evidence) {
     return hasLine(evidence) && evidence.document->log != nullptr;
 }
@@ -27,6 +32,15 @@ void addLabelled(Blocks& blocks, const char* label, const QString& text, Paragra
     if (!text.isEmpty()) {
         blocks.emplace_back(Paragraph{text, style, label});
     }
+}
+
+Excerpt quote(const Incident& incident, const Finding& finding, const Evidence& evidence, const QString& prefix,
+              std::uint32_t context) {
+    const bool ofPeer = !std::ranges::binary_search(finding.nodes, evidence.node);
+    Excerpt excerpt =
+        excerptAround(evidence, prefix + placeOf(incident, evidence) + (ofPeer ? " (for comparison)" : ""), context);
+    excerpt.ofPeer = ofPeer;
+    return excerpt;
 }
 
 /// Such evidence points at the start of a listing, and no line of it shows anything.
@@ -55,10 +69,7 @@ void addEvidence(Blocks& blocks, const Analysis& analysis, const Finding& findin
         const bool absent = showsAbsence(analysis, finding, evidence);
         if (hasLine(evidence) && !isInLog(evidence) && !hasFrames(evidence) && !absent &&
             quoted.insert(affected).second) {
-            const QString caption = placeOf(incident, evidence) + (affected ? "" : " (for comparison)");
-            Excerpt excerpt = excerptAround(evidence, caption, 1);
-            excerpt.ofPeer = !affected;
-            excerpts.emplace_back(std::move(excerpt));
+            excerpts.emplace_back(quote(incident, finding, evidence, {}, 1));
         } else if (std::cmp_less(places.size(), mostPlaces)) {
             places.append(absent ? "not in " + placeOf(incident, {evidence.node, evidence.document})
                                  : placeOf(incident, evidence));
@@ -107,7 +118,7 @@ Blocks findingDetails(const Analysis& analysis) {
     Table rest{{{"No.", 7}, {"Finding", 63}, {"Evidence", 30}}};
     std::size_t number = 0;
     for (const Finding& finding : analysis.findings | std::views::take(mostListed)) {
-        if (++number <= (isMinor(finding) ? mostMinorInDetail : mostInDetail)) {
+        if (isShownInDetail(finding, ++number)) {
             addFinding(blocks, analysis, finding, number);
         } else {
             rest.rows.push_back({{QString::number(number), finding.title, firstPlace(*analysis.incident, finding)}});
@@ -129,15 +140,17 @@ Blocks logExcerpts(const Analysis& analysis) {
                           std::abs(qint64{each.line.value} - evidence.line.value) <= logContext;
                });
     };
-    int number = 0;
+    std::size_t number = 0;
     for (const Finding& finding : analysis.findings | std::views::take(mostInDetail)) {
-        const QString prefix = QString("Finding %1 · ").arg(++number);
+        if (!isShownInDetail(finding, ++number)) {
+            continue;
+        }
+        const QString prefix = QString("Finding %1 · ").arg(number);
         const std::size_t most = std::min(shown.size() + logExcerptsAFinding, mostLogExcerpts);
         for (const Evidence& evidence : finding.evidence) {
             if (shown.size() < most && isNew(evidence)) {
                 shown.push_back(evidence);
-                blocks.emplace_back(
-                    excerptAround(evidence, prefix + placeOf(*analysis.incident, evidence), logContext));
+                blocks.emplace_back(quote(*analysis.incident, finding, evidence, prefix, logContext));
             }
         }
     }

@@ -79,7 +79,7 @@ Blocks affectedNodes(const Analysis& analysis, const Marks& marks) {
             group->nodes.push_back(rank.node);
         }
     }
-    Table table{{{"Nodes", 22}, {"State", 18}, {"Main reason", 60}}};
+    Table table{{{"Nodes", 30}, {"State", 20}, {"Main reason", 50}}};
     std::size_t shown = 0;
     for (const Group& group : groups) {
         table.rows.push_back({{shortNames(*analysis.incident, group.nodes), group.state, group.reason}, true});
