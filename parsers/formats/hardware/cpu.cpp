@@ -11,9 +11,10 @@ using enum Kind;
 
 const Subject processor{"cpu/", "CPU "};
 
-/// On a terminal lscpu wraps the flags, even within a word, so that they cannot be put together again.
+/// On a terminal lscpu wraps long lists, even within a word, so that they cannot be put together again.
 bool continues(const Pair& pair, Text /*above*/, Text line) {
-    return pair.name == "Flags" && line.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_ ") == nowhere;
+    return line.find_first_not_of(pair.name == "Flags" ? "abcdefghijklmnopqrstuvwxyz0123456789_ " : "0123456789,-") ==
+           nowhere;
 }
 
 } // namespace

@@ -29,10 +29,12 @@ Text programOf(const Input& input) {
 } // namespace
 
 std::size_t readLdd(const Input& input, Output& output) {
-    const auto rows = readRows(input, 0, libraryRow);
-    if (rows.all.empty()) {
+    // The next program's name ends the list.
+    const std::size_t end = skipWhile(input, 0, libraryRow);
+    if (end == 0) {
         return 0;
     }
+    const auto rows = readRows(input.head(end), 0, libraryRow);
     const Text program = programOf(input);
     const std::string listing = concat({"library", program.empty() ? "" : "/", program});
     for (const auto& [library, line] : rows.all) {
@@ -44,7 +46,7 @@ std::size_t readLdd(const Input& input, Output& output) {
     }
     // A whole list starts with the vDSO.
     if (rows.all.front().first.value.empty()) {
-        addListing(input, output, rows, listing);
+        output.addListing(input, listing);
     }
     return rows.end;
 }

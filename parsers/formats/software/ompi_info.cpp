@@ -21,7 +21,12 @@ const Fields fields{{"Open MPI", Version, "version"},
                     {"Open *"},
                     {"OPAL*"},
                     {"Configure*"},
-                    {"Built *"},
+                    {"Buil*"},
+                    {"Bindir"},
+                    {"Datadir"},
+                    {"Libdir"},
+                    {"Mandir"},
+                    {"Pkg*"},
                     {"C *"},
                     {"C++ *"},
                     {"Fort*"},
@@ -48,7 +53,7 @@ std::string unwrapped(const Pair& pair) {
 } // namespace
 
 std::size_t readOmpiInfo(const Input& input, Output& output) {
-    const bool isTop = input.first.starts_with("Package: Open MPI") || input.first.starts_with("Open MPI: ");
+    const bool isTop = input.text(input.first.starts_with("Package: ") ? 1 : 0).starts_with("Open MPI: ");
     if (!isTop && !(input.first.starts_with("MCA ") && contains(input.first, " (MCA v"))) {
         return 0;
     }
