@@ -26,7 +26,7 @@ std::vector<Finding> faultsOf(const FactTable& facts, const Knowledge& knowledge
 std::set<NodeId> suspectsOf(const std::vector<Finding>& faults, const Incident& incident, const Marks& marks) {
     std::set<NodeId> suspects;
     for (const Finding& fault : faults) {
-        if (fault.separates && fault.score >= weight::anomalous && fault.nodes.size() < incident.nodes.size() &&
+        if (fault.separates && fault.score >= weight::knownFault && fault.nodes.size() < incident.nodes.size() &&
             !marks.ruledOut.contains(fault.id)) {
             suspects.insert(fault.nodes.begin(), fault.nodes.end());
         }

@@ -16,6 +16,14 @@ struct Mistake {
     std::string what;
 };
 
+inline std::string joined(std::initializer_list<std::string_view> parts) {
+    std::string text;
+    for (const std::string_view part : parts) {
+        text.append(part);
+    }
+    return text;
+}
+
 /// The columns of the heat map that a knowledge file may name.
 constexpr std::array categories{"GPU",    "Processes", "Logs",    "Software", "Settings",
                                 "Kernel", "Storage",   "Network", "Hardware"};
@@ -36,7 +44,7 @@ public:
         const toml::node* given = node(name);
         auto value = given != nullptr ? given->value<Value>() : std::nullopt;
         if (given != nullptr && !value) {
-            fail(std::string(name) + " has the wrong type", given);
+            fail(joined({name, " has the wrong type"}), given);
         }
         return value;
     }
@@ -51,7 +59,7 @@ public:
         std::vector<std::string> texts;
         for (const toml::node& member : *given->as_array()) {
             if (!member.is_string()) {
-                fail(std::string(name) + " must be a list of strings", &member);
+                fail(joined({name, " must be a list of strings"}), &member);
             }
             texts.push_back(member.value_or(std::string()));
         }
@@ -63,7 +71,7 @@ public:
         const auto word = get<std::string>(name);
         const auto found = std::ranges::find(choices, word.value_or(""));
         if (word && found == choices.end()) {
-            std::string what = std::string(name) + " cannot be \"" + *word + "\", only one of";
+            std::string what = joined({name, " cannot be \"", *word, "\", only one of"});
             for (const char* each : choices) {
                 what.append(each == choices.front() ? " " : ", ").append(each);
             }
@@ -76,7 +84,7 @@ public:
     std::shared_ptr<const RE2> compile(const char* name, const std::string& pattern, const RE2::Options& options) {
         auto compiled = std::make_shared<const RE2>(pattern, options);
         if (pattern.empty() || !compiled->ok()) {
-            fail(std::string(name) + " must be a regular expression: " + compiled->error(), node(name));
+            fail(joined({name, " must be a regular expression: ", compiled->error()}), node(name));
         }
         return compiled;
     }
@@ -109,7 +117,7 @@ std::vector<Entry> readTables(const toml::node* tables, const char* name, std::v
         return entries;
     }
     if (!tables->is_array_of_tables()) {
-        mistakes.push_back({tables, std::string("write each entry under [[") + name + "]]"});
+        mistakes.push_back({tables, joined({"write each entry under [[", name, "]]"})});
         return entries;
     }
     for (const toml::node& table : *tables->as_array()) {

@@ -132,6 +132,10 @@ void parseText(TextLines lines, Document& document, std::string_view format) {
     Scanner(document, format).scan(lines);
 }
 
+void parseFormats(TextLines lines, Document& document) {
+    Scanner(document, {}).scan(lines);
+}
+
 QStringList formatNames() {
     QStringList names{toQString(plainText), toQString(tracesOnly)};
     for (const Format& format : registry()) {

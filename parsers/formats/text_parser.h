@@ -9,6 +9,9 @@ namespace oddnode {
 /// Lines in no known format become "text" sections. `format` is the admin's choice, or empty to go by content.
 void parseText(TextLines lines, Document& document, std::string_view format = {});
 
+/// The same, for lines whose stack traces have already been read.
+void parseFormats(TextLines lines, Document& document);
+
 /// What the admin can choose from.
 QStringList formatNames();
 

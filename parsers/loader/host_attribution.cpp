@@ -57,29 +57,35 @@ bool mentions(std::string_view line, std::string_view host) {
     return at != std::string_view::npos && (end == line.size() || !isDigit(line[end]));
 }
 
-template <typename Item, typename Predicate>
-std::vector<Item> takeIf(std::vector<Item>& items, Predicate isTaken) {
-    const auto rest = std::ranges::stable_partition(items, std::not_fn(isTaken));
-    std::vector<Item> taken(std::make_move_iterator(rest.begin()), std::make_move_iterator(rest.end()));
-    items.erase(rest.begin(), rest.end());
-    return taken;
+using Parts = std::map<Atom, Document>;
+
+template <typename Item>
+void handOut(std::vector<Item> Document::* items, Document& whole, Parts& parts, const auto& hostOf) {
+    for (Item& item : std::exchange(whole.*items, {})) {
+        const auto part = parts.find(hostOf(item));
+        ((part == parts.end() ? whole : part->second).*items).push_back(std::move(item));
+    }
 }
 
-Document takePartOf(Atom host, Atom keeper, Document& whole) {
-    Document part{.source = whole.source, .role = whole.role};
-    part.stacks = takeIf(whole.stacks, [&](const Stack& stack) { return stack.host == host; });
-    part.facts = takeIf(whole.facts, [&](const Fact& fact) { return scheduledHost(fact) == host.view(); });
+void handOutSightings(Atom keeper, Document& whole, Parts& parts) {
     for (Sighting& sighting : whole.sightings) {
-        auto lines = takeIf(sighting.lines, [&](const std::pair<LineNumber, Atom>& line) {
-            return mentions(line.second.view(), host.view()) && !mentions(line.second.view(), keeper.view());
-        });
-        if (const auto count = static_cast<std::uint32_t>(lines.size()); count > 0) {
-            sighting.count -= count;
-            part.sightings.push_back({sighting.pattern, count, std::move(lines)});
+        for (const auto& line : std::exchange(sighting.lines, {})) {
+            const auto part = std::ranges::find_if(
+                parts, [&](const auto& one) { return mentions(line.second.view(), one.first.view()); });
+            if (part == parts.end() || mentions(line.second.view(), keeper.view())) {
+                sighting.lines.push_back(line);
+                continue;
+            }
+            std::vector<Sighting>& own = part->second.sightings;
+            if (own.empty() || own.back().pattern != sighting.pattern) {
+                own.push_back({sighting.pattern});
+            }
+            own.back().lines.push_back(line);
+            ++own.back().count;
+            --sighting.count;
         }
     }
     std::erase_if(whole.sightings, [](const Sighting& sighting) { return sighting.lines.empty(); });
-    return part;
 }
 
 void dropHostFromKeys(Document& document, const QString& node) {
@@ -113,11 +119,24 @@ public:
             const QString logHost = placed.document.log ? hostOfLog(placed.document) : QString();
             nameAfter(placed, hosts.empty() ? logHost : hosts.front().text());
         }
+        const auto homeOf = [&](Atom host) {
+            return nodeOf(host.text(), isGuess && hosts.size() > 1 ? host.text() : QString());
+        };
+        Document& whole = placed.document;
+        Parts others;
         for (const Atom host : placed.basis == Basis::Admin ? std::vector<Atom>() : hosts) {
-            const QString node = nodeOf(host.text(), isGuess && hosts.size() > 1 ? host.text() : QString());
-            if (!node.isEmpty() && node != placed.node.section('@', 0, 0)) {
-                parts.push_back({node, Basis::Path, takePartOf(host, Atom(placed.node), placed.document)});
+            if (const QString node = homeOf(host); !node.isEmpty() && node != placed.node.section('@', 0, 0)) {
+                others[host] = {.source = whole.source, .role = whole.role};
             }
+        }
+        if (others.empty()) {
+            return;
+        }
+        handOut(&Document::stacks, whole, others, [](const Stack& stack) { return stack.host; });
+        handOut(&Document::facts, whole, others, [](const Fact& fact) { return Atom(scheduledHost(fact)); });
+        handOutSightings(Atom(placed.node), whole, others);
+        for (auto& [host, document] : others) {
+            parts.push_back({homeOf(host), Basis::Path, std::move(document)});
         }
     }
 

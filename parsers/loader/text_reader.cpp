@@ -35,18 +35,23 @@ std::vector<LineRange> windowsAround(const std::vector<LineNumber>& traceLines, 
     return joined;
 }
 
+bool isFiller(const Section& section) {
+    return section.format == "text" || section.format == "log";
+}
+
 /// Parses parts of a source that is too large to parse whole.
 void parseWindows(const Source& source, const std::vector<LineRange>& windows, Document& document,
                   const Progress& progress, const std::function<void(TextLines, Document&)>& parse) {
     if (windows.empty()) {
         return;
     }
-    const auto sectionsBefore = std::ssize(document.sections);
+    std::vector<Section> found = std::exchange(document.sections, {});
     auto window = windows.begin();
     std::string text;
     qint64 allowance = largestParsedText;
     const auto flush = [&] {
         parse(cleanText(text, window->first).lines, document);
+        std::ranges::copy_if(std::exchange(document.sections, {}), std::back_inserter(found), std::not_fn(isFiller));
         text.clear();
         ++window;
     };
@@ -65,9 +70,23 @@ void parseWindows(const Source& source, const std::vector<LineRange>& windows, D
     if (!text.empty()) {
         flush();
     }
-    const auto isFiller = [](const Section& section) { return section.format == "text" || section.format == "log"; };
-    auto& sections = document.sections;
-    sections.erase(std::remove_if(sections.begin() + sectionsBefore, sections.end(), isFiller), sections.end());
+    document.sections = std::move(found);
+}
+
+/// Traces may be anywhere in a log, but other formats only where no line has a timestamp.
+void parseAmidLog(TextLines lines, const std::vector<LineRange>& unstamped, Document& document) {
+    if (lines.empty()) {
+        return;
+    }
+    parseTraces(lines, document);
+    auto run = std::ranges::lower_bound(unstamped, lines.front().number, {}, &LineRange::last);
+    for (; run != unstamped.end() && run->first <= lines.back().number; ++run) {
+        document.sections.push_back({Atom("log")}); // so that the run is not taken for a whole file
+        parseFormats({std::ranges::lower_bound(lines, run->first, {}, &TextLine::number),
+                      std::ranges::upper_bound(lines, run->last, {}, &TextLine::number)},
+                     document);
+        std::erase_if(document.sections, isFiller);
+    }
 }
 
 void readLog(const Placement& file, const Source& bytes, const Watchlist& watchlist, Document& document,
@@ -75,8 +94,8 @@ void readLog(const Placement& file, const Source& bytes, const Watchlist& watchl
     Document scanned;
     auto traceLines = std::async(bytes.size() > largestReadAtOnce ? std::launch::async : std::launch::deferred,
                                  [&] { return watchlist.scan(bytes, scanned, progress); });
-    std::vector<LineRange> unstamped = indexLog(document, progress);
-    const std::vector<LineRange> windows = windowsAround(traceLines.get(), std::move(unstamped));
+    const std::vector<LineRange> unstamped = indexLog(document, progress);
+    const std::vector<LineRange> windows = windowsAround(traceLines.get(), unstamped);
     document.sightings = std::move(scanned.sightings);
     std::ranges::move(scanned.problems, std::back_inserter(document.problems));
     // What a system log quotes is history, and a sosreport has the present state in files of its own.
@@ -84,7 +103,7 @@ void readLog(const Placement& file, const Source& bytes, const Watchlist& watchl
         parseWindows(bytes, windows, document, progress, parseTraces);
     } else {
         parseWindows(bytes, windows, document, progress,
-                     [](TextLines lines, Document& into) { parseText(lines, into); });
+                     [&](TextLines lines, Document& into) { parseAmidLog(lines, unstamped, into); });
     }
 }
 

@@ -199,6 +199,14 @@ private slots:
         QCOMPARE(problems(*incident), "");
     }
 
+    void readsOtherFormatsAmidALog() {
+        const QByteArray log = QByteArray("May  2 10:00:00 n1 cron[4]: up\n").repeated(30);
+        writeFile(at("n1/all.txt"), log + swappiness(7) + "vm.stat_interval = 1\n" + log);
+        const IncidentPtr incident = open({"n1"});
+        QCOMPARE(summary(*incident), "n1=7@31");
+        QVERIFY(incident->nodes[0].documents[0]->log != nullptr);
+    }
+
     void readsTextAsWindowsSavesIt() {
         const QString text = QString::fromUtf8(swappiness(7)).replace("\n", "\r\n");
         for (const auto encoding : {QStringEncoder::Utf8, QStringEncoder::Utf16LE, QStringEncoder::Utf16BE}) {

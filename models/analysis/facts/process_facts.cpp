@@ -67,6 +67,12 @@ public:
         for (const Process& process : *m_processes) {
             m_programs.push_back(programName(process.command));
         }
+        for (const Fact* fact : into.facts | std::views::keys) {
+            if (const std::string_view key = fact->key.view();
+                key.ends_with("/cmdline") && key.starts_with("process/")) {
+                m_chosen.insert(key.substr(0, key.rfind('/')).substr(key.find('/') + 1));
+            }
+        }
         m_startsJobs.resize(m_programs.size());
         std::set<size_t> parents;
         for (const Process& process : *m_processes) {
@@ -82,7 +88,8 @@ public:
         for (size_t place = 0; place < m_programs.size(); ++place) {
             const Process& process = (*m_processes)[place];
             const bool isWorker = process.parent && m_programs[*process.parent] == m_programs[place];
-            if (!m_programs[place].view().starts_with('[') && !isWorker && !isUsersWork(process)) {
+            if (!m_programs[place].view().starts_with('[') && !isWorker &&
+                (!isUsersWork(process) || isChosen(m_programs[place]))) {
                 daemons[m_programs[place]].push_back(&process);
             }
         }
@@ -101,6 +108,9 @@ public:
     }
 
 private:
+    /// A program whose own files were collected from /proc is of interest wherever it was started.
+    [[nodiscard]] bool isChosen(Atom program) const { return m_chosen.contains(program.view()); }
+
     [[nodiscard]] bool isUsersWork(const Process& process) const {
         if (!m_hasParents) {
             // With no tree to go by, a login's title or a user's busy program gives it away.
@@ -211,6 +221,7 @@ private:
     NodeFacts* m_into;
     std::vector<Atom> m_programs;
     std::vector<bool> m_startsJobs;
+    std::set<std::string_view> m_chosen;
     Atom m_program;
     LineNumber m_line;
 };

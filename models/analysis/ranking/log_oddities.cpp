@@ -195,6 +195,7 @@ private:
         const Peers& peers = *m_fleet.peers;
         finding.category = "Logs";
         finding.score = oddity.relevance * (peers.hasMarks() ? 1 : rarity(finding.nodes.size(), m_stream->logs.size()));
+        finding.score *= m_voters == 1 ? 0.7 : 1; // one other log says little about what is usual
         finding.separates = peers.hasMarks() || m_stream->logs.size() > 2;
         if (!finding.separates ||
             std::ranges::all_of(finding.nodes, [&](NodeId node) { return peers.hasOtherRole(node); })) {
@@ -246,7 +247,7 @@ private:
         finding.value = loudest.first->example.text();
         finding.usual = "absent";
         finding.title =
-            QString("%1 is logged %2 on %3, and on none of %4")
+            QString("%1 is logged %2 on %3, and never on %4")
                 .arg(oddity.label, (least < loudest.count ? "up to " : "") + times(loudest.count), names(finding.nodes),
                      wording::counted(m_stream->logs.size() - static_cast<size_t>(std::ranges::distance(sayers)),
                                       "peer"));

@@ -39,7 +39,7 @@ KeyEntry readKeyEntry(Fields& fields, bool isTrusted) {
     const auto weight = [&](const char* name, double otherwise) {
         const double value = fields.get<double>(name).value_or(otherwise);
         if (std::isnan(value) || value < 0 || value > Relevance::highest) {
-            fields.fail(std::string(name) + " must be from 0 to 30");
+            fields.fail(joined({name, " must be from 0 to 30"}));
         }
         return value;
     };
