@@ -171,7 +171,11 @@ void Menus::addViewMenu() {
         const auto tab = static_cast<Tab>(index++);
         add(
             menu, {"show" + title, title, {QString("Ctrl+%1").arg(index)}},
-            [this, tab] { m_workbench->tabs().setCurrent(tab); }, m_isLoaded);
+            [this, tab] {
+                m_workbench->tabs().setCurrent(tab);
+                m_workbench->tabs().view(tab).setFocus(Qt::ShortcutFocusReason);
+            },
+            m_isLoaded);
     }
     menu->addSeparator();
     using Dock = Workbench::Dock;

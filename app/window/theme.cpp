@@ -1,6 +1,7 @@
 #include "app/window/theme.h"
 
 #include "app/session/preferences.h"
+#include "app/window/own_style.h"
 #include "models/items/tone.h"
 
 #include <QApplication>
@@ -49,8 +50,11 @@ void applyTheme(Theme theme) {
     static const bool hasDesktop = desktop.color(QPalette::Window) != QColor(0xefefef);
 
     const bool follow = theme == Theme::System && hasDesktop;
-    if (const QString style = follow ? desktopStyle : "fusion"; style != QApplication::style()->name()) {
-        QApplication::setStyle(style);
+    const bool hasOwnStyle = dynamic_cast<OwnStyle*>(QApplication::style()) != nullptr;
+    if (follow && hasOwnStyle) {
+        QApplication::setStyle(desktopStyle);
+    } else if (!follow && !hasOwnStyle) {
+        QApplication::setStyle(new OwnStyle);
     }
     QPalette palette = follow ? desktop : ownPalette(theme == Theme::Dark);
     // The tones depend on the palette, so it is set once before they are known and once with them.

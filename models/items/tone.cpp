@@ -28,7 +28,7 @@ QColor toneColor(Tone tone) {
 
 QColor toneBackground(Tone tone) {
     QColor tint = tone == Tone::Warning ? QColor(0xf5b400) : toneColor(tone);
-    tint.setAlpha(tone == Tone::Warning ? 56 : 36);
+    tint.setAlpha(tone == Tone::Warning && !isDarkPalette() ? 56 : 36);
     return tint;
 }
 

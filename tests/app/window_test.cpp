@@ -370,6 +370,7 @@ private slots:
         for (int tab = 0; tab < TabArea::titles().size(); ++tab) {
             m_driver->press(QString("Ctrl+%1").arg(tab + 1));
             QCOMPARE(m_driver->tabs().current(), static_cast<Tab>(tab));
+            QVERIFY(m_driver->view().isAncestorOf(QApplication::focusWidget()));
             QCOMPARE(m_driver->window().size(), QSize(1280, 720));
             QCOMPARE(unnamedControls(m_driver->window()).join(", "), "");
         }

@@ -38,7 +38,7 @@ int main(int argc, char** argv) {
     take("core");
     driver.click("compareOddest");
     take("compare");
-    driver.clickFinding("temperature");
+    driver.clickFinding("compute mode");
     take("gpus");
 
     driver.trigger("themeDark");
@@ -53,7 +53,7 @@ int main(int argc, char** argv) {
     driver.answer("still crashes with -d");
     driver.clickFinding("crashed");
     driver.click("noteOnFinding");
-    driver.writeNote("`advice` is NULL once a GPU passes 85 C.");
+    driver.writeNote("Only on a hot GPU in exclusive mode.");
     driver.clickTab(Tab::Report);
     take("report");
     return 0;

@@ -10,6 +10,7 @@
 
 #include <QGridLayout>
 #include <QHeaderView>
+#include <QScrollArea>
 
 namespace oddnode {
 
@@ -52,10 +53,16 @@ OverviewView::OverviewView(Workspace& workspace)
     }
     connect(m_breakdown, &ScoreBreakdown::findingChosen, this, &OverviewView::findingChosen);
 
-    m_stack = new HintStack(content);
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(content);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    m_stack = new HintStack(scroller);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_stack);
+    setFocusProxy(m_heatMap);
 }
 
 void OverviewView::refresh() {

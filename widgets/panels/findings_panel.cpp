@@ -34,14 +34,14 @@ QString emptyHint(const AnalysisPtr& analysis) {
 } // namespace
 
 FindingsPanel::FindingsPanel(Workspace& workspace)
-    : m_workspace(&workspace), m_model(new FindingsModel(this)), m_list(new QListView), m_detail(new FindingDetail) {
+    : m_workspace(&workspace), m_model(new FindingsModel(this)), m_list(new QListView), m_detail(new FindingDetail),
+      m_splitter(new QSplitter(Qt::Vertical)) {
     setUpList();
-    auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(m_list);
-    splitter->addWidget(m_detail);
-    splitter->setSizes({1000, 1000});
-    m_stack = new HintStack(splitter);
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->addWidget(m_list);
+    m_splitter->addWidget(m_detail);
+    m_stack = new HintStack(m_splitter);
+    connect(m_splitter, &QSplitter::splitterMoved, this, [this] { m_splitByAdmin = true; });
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 2, 6, 2);
@@ -136,6 +136,11 @@ void FindingsPanel::showFindings() {
     const QModelIndex chosen = m_model->indexOf(m_chosen);
     m_list->setCurrentIndex(chosen.isValid() ? chosen : m_model->index(0));
     m_stack->setHint(m_model->rowCount() == 0 ? emptyHint(m_workspace->analysis()) : QString());
+    if (!m_splitByAdmin) {
+        // A short list leaves its room to the details. The sizes count as shares.
+        const int list = std::min(5000, 500 + 1150 * std::min(m_model->rowCount(), 4));
+        m_splitter->setSizes({list, 10'000 - list});
+    }
     showCurrent();
 }
 

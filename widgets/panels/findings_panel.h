@@ -5,6 +5,7 @@
 #include <QWidget>
 
 class QListView;
+class QSplitter;
 
 namespace oddnode {
 
@@ -39,6 +40,7 @@ private:
     FindingsModel* m_model;
     QListView* m_list;
     FindingDetail* m_detail;
+    QSplitter* m_splitter;
     HintStack* m_stack = nullptr;
     QAction* m_note = nullptr;
     QAction* m_ruleOut = nullptr;
@@ -46,6 +48,7 @@ private:
     /// The one that the admin chose, which stays chosen when the analysis changes.
     QString m_chosen;
     bool m_restoring = false;
+    bool m_splitByAdmin = false;
 };
 
 } // namespace oddnode

@@ -97,7 +97,8 @@ int ProblemsPanel::count() const {
 }
 
 void ProblemsPanel::showCurrent() {
-    m_cause->setText(m_table->currentIndex().siblingAtColumn(1).data().toString().left(500));
+    const auto cell = [&](int column) { return m_table->currentIndex().siblingAtColumn(column).data().toString(); };
+    m_cause->setText(cell(0).right(200) + ": " + cell(1).left(500));
 }
 
 } // namespace oddnode
