@@ -13,7 +13,7 @@ using namespace oddnode;
 namespace {
 
 std::vector<LineDiff> diffOf(const QStringList& left, const QStringList& right, const std::optional<Noise>& noise) {
-    return diffTexts({{.lines = left}, noise}, {{.lines = right}, noise}, Progress());
+    return diffTexts({{.lines = left}, noise}, {{.lines = right}, noise}, LineOrder::Counts, Progress());
 }
 
 QString marked(const QString& line, const TextSpans& spans) {

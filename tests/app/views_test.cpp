@@ -127,13 +127,13 @@ private slots:
 
     void matrixFoldsEqualNodesAndOpensTheSource() {
         WindowDriver& driver = open(Tab::Compare);
-        QCOMPARE(headings("matrix", Qt::Horizontal), (QStringList{"gpu07", "7: gpu[01-06,08]"}));
+        QCOMPARE(headings("matrix", Qt::Horizontal), (QStringList{"gpu07", "gpu[01-06,08]"}));
         QCOMPARE(headings("matrix", Qt::Vertical), QStringList{"pmix"});
         QCOMPARE(driver.text("matrixCounts"), "1 differ, 9 same, 0 expected to vary");
         driver.click("matrixDifferencesOnly");
         QCOMPARE(driver.column("matrix").size(), 10);
         driver.enter(driver.find<QLineEdit>("matrixFilter"), "rc,sm");
-        QCOMPARE(headings("matrix", Qt::Horizontal), QStringList{"8: gpu[01-08]"});
+        QCOMPARE(headings("matrix", Qt::Horizontal), QStringList{"gpu[01-08]"});
         driver.enter(driver.find<QLineEdit>("matrixFilter"), {});
         driver.clickCell("matrix", 4, 1);
         driver.press({"F8"});
@@ -157,6 +157,17 @@ private slots:
         QCOMPARE(driver.column("matrix", nodes.indexOf("gpu02")), QStringList{"absent"});
         QCOMPARE(driver.column("matrix", nodes.indexOf("gpu03")), QStringList{"not collected"});
         QCOMPARE(driver.column("matrix", nodes.indexOf("gpu04")), QStringList{"unreadable"});
+    }
+
+    void aWholeCohortDoesNotStandOut() {
+        writeEach("gpus.csv",
+                  [](int node) { return gpuReadings(40, "Default").replace("A30", node <= 3 ? "A100" : "A30"); });
+        WindowDriver& driver = open(Tab::Compare);
+        QCOMPARE(headings("matrix", Qt::Vertical).front(), "pmix");
+        driver.clickCell("matrix", 1, headings("matrix", Qt::Horizontal).indexOf("gpu[01-03]"));
+        QVERIFY(current("matrix").data().toString().contains("A100"));
+        QVERIFY(!current("matrix").data(Qt::BackgroundRole).isValid());
+        QVERIFY(driver.text("matrixDetail").endsWith("Differs only between cohorts."));
     }
 
     void aCellTakesANoteAndItsKeyCanBeIgnored() {
@@ -194,7 +205,7 @@ private slots:
     void filesTakeNotesAndCorrections() {
         WindowDriver& driver = open(Tab::Files);
         QCOMPARE(driver.column("files"), (QStringList{"packages.txt", "env.txt"}));
-        QCOMPARE(driver.column("files", 1), (QStringList{"differs", "same"}));
+        QCOMPARE(driver.column("files", 1), (QStringList{"differs in 1 fact", "same"}));
         QCOMPARE(current("fileDiff").row(), 4);
         driver.clickCell("files", 1);
         driver.clickCell("fileDiff", 1, 0);
@@ -217,6 +228,17 @@ private slots:
         const Incident& incident = *driver.analysis().incident;
         const Source& moved = *incident.node(incident.find("login1").value_or(NodeId())).documents.at(0)->source;
         QCOMPARE(moved.read(0, moved.size()).value(), "PATH=/usr/sbin:/usr/bin\nSHELL=/bin/bash\n");
+    }
+
+    void filesCanIgnoreTheOrderOfLines() {
+        const QString packages = fleet() + "/gpu07/packages.txt";
+        QByteArrayList lines = readFile(packages).trimmed().split('\n');
+        std::ranges::reverse(lines);
+        writeFile(packages, lines.join('\n'));
+        WindowDriver& driver = open(Tab::Files);
+        driver.click("ignoreOrder");
+        QVERIFY(driver.text("fileStatus").startsWith("1 difference "));
+        QCOMPARE(current("fileDiff").siblingAtColumn(1).data().toString(), "pmix-4.2.9-1.el9.x86_64");
     }
 
     void findOpensALineFarIntoALongFile() {
@@ -276,7 +298,7 @@ private slots:
                                                          "processes on gpu[01-08] wait in MPI_Barrier");
         driver.clickCell("findings", 0);
         QCOMPARE(driver.tabs().current(), Tab::Stacks);
-        QCOMPARE(current("frames").data().toString(), "▶ #2 load_mesh  wave.c:23");
+        QCOMPARE(current("frames").data().toString(), "→ #2 load_mesh  wave.c:23");
         QCOMPARE(current("frames").siblingAtColumn(1).data().toString(), "#2 end_step  wave.c:51");
         driver.press({"F8"});
         QCOMPARE(current("frames").data().toString(), "steps = 99");

@@ -5,11 +5,11 @@
 
 namespace oddnode {
 
-QList<QTextLayout::FormatRange> markFormats(const TextSpans& spans, Tone tone, bool selected) {
+QList<QTextLayout::FormatRange> markFormats(const TextSpans& spans, bool selected) {
     QTextCharFormat format;
     format.setFontUnderline(true);
     if (!selected) {
-        QColor tint = toneBackground(tone);
+        QColor tint = toneBackground(Tone::Warning);
         tint.setAlpha(2 * tint.alpha());
         format.setBackground(tint);
     }
@@ -44,13 +44,16 @@ void MarkedTextDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
         area.setLeft(area.left() + tree->indentation());
     }
     const bool selected = item.state.testFlag(QStyle::State_Selected);
+    QTextLayout::FormatRange quiet{static_cast<int>(cell.quiet.start),
+                                   selected ? 0 : static_cast<int>(cell.quiet.length)};
+    quiet.format.setForeground(toneColor(Tone::Muted));
     painter->save();
     painter->setClipRect(item.rect);
     painter->setFont(item.font);
     painter->setPen(item.palette.color(selected ? QPalette::HighlightedText : QPalette::Text));
     drawFormattedLine(*painter, QPointF(area.left(), area.top() + (area.height() - item.fontMetrics.height()) / 2.0),
                       item.fontMetrics.elidedText(text.left(1000), Qt::ElideRight, area.width()),
-                      markFormats(cell.marked, Tone::Warning, selected));
+                      markFormats(cell.marked, selected) << quiet);
     painter->restore();
 }
 

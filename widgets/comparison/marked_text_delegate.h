@@ -8,7 +8,7 @@
 namespace oddnode {
 
 /// Tinted and underlined, so that a mark shows without colour too.
-QList<QTextLayout::FormatRange> markFormats(const TextSpans& spans, Tone tone, bool selected);
+QList<QTextLayout::FormatRange> markFormats(const TextSpans& spans, bool selected);
 
 /// Draws one line of text that starts at `origin`, in the painter's font and pen.
 void drawFormattedLine(QPainter& painter, QPointF origin, const QString& text,

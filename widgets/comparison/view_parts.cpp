@@ -78,7 +78,7 @@ FilterControls::FilterControls(QBoxLayout* row, const QString& name, const QStri
     m_text->setPlaceholderText(placeholder);
     m_text->setAccessibleName(placeholder);
     m_text->setClearButtonEnabled(true);
-    m_text->setMaximumWidth(200);
+    m_text->setMaximumWidth(180);
     m_differencesOnly->setObjectName(name + "DifferencesOnly");
     m_differencesOnly->setChecked(differencesOnly);
     row->addWidget(m_text);

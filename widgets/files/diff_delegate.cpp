@@ -67,7 +67,7 @@ void DiffDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
 
         const bool isColoured = !selected && index.column() < std::ssize(m_colours);
         const LineFormats formats = (isColoured ? m_colours[index.column()][*place] : LineFormats()) +
-                                    markFormats(line.changed[index.column()], Tone::Warning, selected);
+                                    markFormats(line.changed[index.column()], selected);
         painter->setClipRect(QRectF(gutter.topRight(), QRectF(option.rect).bottomRight()));
         painter->setPen(option.palette.color(selected ? QPalette::HighlightedText : QPalette::Text));
         const auto lastShown = static_cast<qsizetype>(m_firstCharacter + option.rect.width() / character);

@@ -75,7 +75,7 @@ DiffTable::DiffTable()
     m_table->verticalHeader()->setMinimumSectionSize(1);
     m_table->verticalHeader()->setDefaultSectionSize(m_table->fontMetrics().height() + 2);
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-    m_table->horizontalHeader()->setTextElideMode(Qt::ElideLeft);
+
     m_table->setItemDelegate(m_delegate);
     m_table->setVerticalScrollBar(new MarkedScrollBar(*m_model));
     m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -170,6 +170,10 @@ void DiffTable::makeCurrent(const QModelIndex& index) {
     m_sideways->setValue(isOutOfView ? static_cast<int>(words.front().start) - m_sideways->pageStep() / 3 : 0);
 }
 
+void DiffTable::showLineStarts() {
+    m_sideways->setValue(0);
+}
+
 bool DiffTable::showLine(const Evidence& evidence) {
     const QModelIndex index = m_model->indexOf(evidence);
     if (index.isValid()) {
@@ -207,6 +211,9 @@ std::optional<DiffTable::Selection> DiffTable::selection() const {
         const QModelIndex index = m_model->index(row, side);
         const Evidence line = m_model->evidenceAt(index);
         if (line.line.valid() && selection) {
+            if (line.line.value != selection->first.line.value + selection->text.count('\n') + 1) {
+                break;
+            }
             selection->lines.last = line.originalLine();
             selection->text += '\n' + index.data().toString();
         } else if (line.line.valid()) {

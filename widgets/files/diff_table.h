@@ -22,13 +22,15 @@ public:
     /// False when there is no further difference that way in the window.
     bool goToDifference(View::Direction direction);
 
+    void showLineStarts();
+
     struct Selection {
         Evidence first;
         /// Original line numbers.
         LineRange lines;
         QString text;
     };
-    /// From the first to the last selected line on the side of the current one.
+    /// From the first to the last selected line on the side of the current one, as far as they follow each other.
     [[nodiscard]] std::optional<Selection> selection() const;
 
     [[nodiscard]] QTableView& table() const { return *m_table; }

@@ -55,14 +55,18 @@ QToolButton* pageButton(const QString& objectName, const QString& text) {
 FilesView::FilesView(Workspace& workspace)
     : View(workspace), m_controls(addControlRow(flushColumn(this))),
       m_filter(m_controls, "files", "Filter files", false, [this] { listFiles(); }),
-      m_ignoreNoise(new QCheckBox("Ignore pids, clocks, addresses and host names")),
+      m_ignoreNoise(new QCheckBox("Ignore pids and clocks")), m_ignoreOrder(new QCheckBox("Ignore order")),
       m_list(new ComparisonPane(workspace, "files", "Files of the two nodes", ComparisonPane::Extras::None)),
       m_diff(new DiffTable), m_hints(new HintStack(m_diff)), m_status(summaryLabel("fileStatus")),
       m_earlier(pageButton("earlierLines", "Earlier Lines")), m_later(pageButton("laterLines", "Later Lines")),
       m_actions(workspace, this) {
     m_ignoreNoise->setObjectName("ignoreNoise");
     m_ignoreNoise->setChecked(true);
+    m_ignoreNoise->setToolTip("Also addresses, host names, load and spacing");
+    m_ignoreOrder->setObjectName("ignoreOrder");
+    m_ignoreOrder->setToolTip("Pair lines wherever they stand, as suits lists of packages, modules or settings");
     m_controls->addWidget(m_ignoreNoise);
+    m_controls->addWidget(m_ignoreOrder);
     m_controls->addStretch();
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(m_list);
@@ -81,12 +85,14 @@ FilesView::FilesView(Workspace& workspace)
     connect(m_list->tree().selectionModel(), &QItemSelectionModel::currentRowChanged, this, &FilesView::openCurrentRow);
     connect(m_earlier, &QToolButton::clicked, this, [this] { turnPage(Direction::Previous); });
     connect(m_later, &QToolButton::clicked, this, [this] { turnPage(Direction::Next); });
-    connect(m_ignoreNoise, &QCheckBox::toggled, this, [this] {
-        if (const FileDiff& diff = m_diff->model().diff(); !diff.sides.empty()) {
-            load(diff.sides.front().window.first, std::nullopt);
-        }
-        listFiles();
-    });
+    for (const QCheckBox* box : {m_ignoreNoise, m_ignoreOrder}) {
+        connect(box, &QCheckBox::toggled, this, [this] {
+            if (const FileDiff& diff = m_diff->model().diff(); !m_files.empty()) {
+                load(diff.sides.empty() ? LineNumber{1} : diff.sides.front().window.first, std::nullopt);
+            }
+        });
+    }
+    connect(m_ignoreNoise, &QCheckBox::toggled, this, &FilesView::listFiles);
     connect(&workspace, &Workspace::caseChanged, this,
             [this] { m_diff->setNotes(this->workspace().currentCase().annotations); });
 }
@@ -167,8 +173,8 @@ void FilesView::listFiles() {
     RowFilter filter = m_filter.filter();
     filter.differencesOnly = filter.differencesOnly && m_pair->subject != m_pair->reference;
     m_listing.start(
-        [incident = m_incident, pair = *m_pair, noise = noise(), filter](const Progress& progress) {
-            ComparisonRows rows = fileRows(*incident, pair.subject, pair.reference, noise, progress);
+        [analysis = workspace().analysis(), pair = *m_pair, noise = noise(), filter](const Progress& progress) {
+            ComparisonRows rows = fileRows(*analysis, pair.subject, pair.reference, noise, progress);
             filterRows(rows, filter);
             return rows;
         },
@@ -233,23 +239,28 @@ void FilesView::load(LineNumber first, const std::optional<Evidence>& target, Di
     }
     m_diff->setDiff({});
     m_status->setText("Reading…");
-    m_loading.start([texts, first,
-                     noise = noise()](const Progress& progress) { return loadFileDiff(texts, first, noise, progress); },
-                    [this, target, direction](Result<FileDiff> diff) {
-                        if (!diff) {
-                            showHint(diff.error());
-                            return;
-                        }
-                        showDiff(std::move(*diff));
-                        if (!target) {
-                            m_diff->goToDifference(direction);
-                        } else if (!m_diff->showLine(*target)) {
-                            emit workspace().statusMessage(target->file() + " ends before that line.");
-                        }
-                    });
+    m_loading.start(
+        [texts, first, noise = noise(), order = m_ignoreOrder->isChecked() ? LineOrder::Ignored : LineOrder::Counts](
+            const Progress& progress) { return loadFileDiff(texts, first, noise, order, progress); },
+        [this, target, direction](Result<FileDiff> diff) {
+            if (!diff) {
+                showHint(diff.error());
+                return;
+            }
+            showDiff(std::move(*diff));
+            if (!target) {
+                m_diff->goToDifference(direction);
+                m_diff->showLineStarts();
+            } else if (!m_diff->showLine(*target)) {
+                emit workspace().statusMessage(target->file() + " ends before that line.");
+            }
+        });
 }
 
 void FilesView::showDiff(FileDiff diff) {
+    for (FileDiff::Side& side : diff.sides) {
+        side.title = m_incident->node(side.node).name + ": " + side.document->source->name().section('/', -1);
+    }
     m_status->setText(describe(diff));
     for (QToolButton* button : {m_earlier, m_later}) {
         button->setVisible(hasEarlier(diff) || hasMore(diff));

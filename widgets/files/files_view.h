@@ -48,6 +48,7 @@ private:
     QBoxLayout* m_controls;
     FilterControls m_filter;
     QCheckBox* m_ignoreNoise;
+    QCheckBox* m_ignoreOrder;
     ComparisonPane* m_list;
     DiffTable* m_diff;
     HintStack* m_hints;

@@ -215,7 +215,7 @@ void FleetChart::addAxes() {
     auto* up = new QValueAxis;
     const double room = std::max(1.0, bounds.height() / 12);
     up->setRange(bounds.top() < 0 ? bounds.top() - room : std::max(0.0, bounds.top() - room), bounds.bottom() + room);
-    up->setTickCount(4);
+    up->setTickCount(6);
     up->applyNiceNumbers();
     up->setLabelFormat("%.7g");
     up->setTruncateLabels(false);

@@ -152,6 +152,9 @@ void GpusView::refresh() {
             return std::pair(gpuRows(*analysis, alignGpus(*analysis->incident), nodes), chartKeys(*analysis->incident));
         },
         [this, headings](std::pair<ComparisonRows, QStringList> result) {
+            // Without a table, the chart gets the room.
+            m_pane->setMaximumHeight(result.first.empty() && !result.second.isEmpty() ? 6 * fontMetrics().height()
+                                                                                      : QWIDGETSIZE_MAX);
             m_pane->setRows(headings, headings.size() == 3 ? std::vector{4, 5, 5} : std::vector{2, 5},
                             std::move(result.first), noGpus);
             selectWanted();

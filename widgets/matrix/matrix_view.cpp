@@ -33,8 +33,16 @@ protected:
     void paintSection(QPainter* painter, const QRect& rect, int section) const override {
         const bool isCurrent = currentIndex().row() == section;
         painter->fillRect(rect, palette().brush(isCurrent ? QPalette::Midlight : QPalette::Window));
+        QRect area = rect.adjusted(6, 0, -4, 0);
+        // With many columns, the one that stands out may be out of view.
+        if (const auto* matrix = static_cast<const MatrixModel*>(model()); matrix->columnCount() > 3) {
+            const QString odd =
+                fontMetrics().elidedText(matrix->oddNodesText(section), Qt::ElideLeft, area.width() / 3);
+            painter->setPen(toneColor(Tone::Warning));
+            painter->drawText(area, Qt::AlignVCenter | Qt::AlignRight, odd);
+            area.setRight(area.right() - fontMetrics().horizontalAdvance(odd + ' '));
+        }
         painter->setPen(palette().color(QPalette::WindowText));
-        const QRect area = rect.adjusted(6, 0, -4, 0);
         const QString label = model()->headerData(section, Qt::Vertical).toString();
         painter->drawText(area, Qt::AlignVCenter, fontMetrics().elidedText(label, Qt::ElideMiddle, area.width()));
     }
@@ -53,13 +61,15 @@ MatrixView::MatrixView(Workspace& workspace)
     m_table->verticalHeader()->show();
     m_table->setCornerButtonEnabled(false);
     m_table->setShowGrid(true);
-    m_table->horizontalHeader()->setTextElideMode(Qt::ElideRight);
+
     m_columns->setObjectName("matrixColumns");
     m_columns->setAccessibleName("Columns");
     m_columns->addItems({"Fold equal nodes", "Every node", "Only the two"});
     m_controls->addWidget(m_columns);
-    m_controls->addWidget(m_counts, 1);
+    m_controls->addStretch();
     auto* column = static_cast<QBoxLayout*>(layout());
+    m_counts->setContentsMargins(6, 0, 6, 4);
+    column->addWidget(m_counts);
     column->addWidget(m_hints, 1);
     column->addWidget(m_detail);
     setFocusProxy(m_table);
@@ -114,12 +124,15 @@ void MatrixView::showMatrix(Matrix matrix) {
     const auto kept = std::ranges::find(matrix.rows, key, [](const Matrix::Row& row) { return row.fact->key; });
     const auto row = static_cast<int>(kept == matrix.rows.end() ? 0 : kept - matrix.rows.begin());
     using enum FactRow::Variation;
-    m_counts->setText(matrix.analysis ? QString("%1 differ, %2 same, %3 expected to vary")
-                                            .arg(matrix.counts[Differs])
-                                            .arg(matrix.counts[Same])
-                                            .arg(matrix.counts[Expected])
-                                      : QString());
-    m_counts->setToolTip(m_counts->text());
+    m_counts->setText(
+        matrix.analysis
+            ? QString("%1 differ, %2 same, %3 expected to vary")
+                      .arg(matrix.counts[Differs])
+                      .arg(matrix.counts[Same])
+                      .arg(matrix.counts[Expected]) +
+                  (matrix.uncompared > 0 ? QString(", %1 from one node only").arg(matrix.uncompared) : QString())
+            : QString());
+
     m_model->setMatrix(std::move(matrix));
     m_hints->setHint(m_model->rowCount() == 0 ? emptyHint() : QString());
     fitColumns();
@@ -138,7 +151,8 @@ QString MatrixView::emptyHint() const {
     if (matrix.columns.empty()) {
         return "No node passes the node filter. Clear it in the Nodes panel.";
     }
-    if (std::ranges::any_of(matrix.counts, [](const auto& count) { return count.second > 0; })) {
+    if (matrix.uncompared > 0 ||
+        std::ranges::any_of(matrix.counts, [](const auto& count) { return count.second > 0; })) {
         return "These nodes differ in none of these facts. Turn off “Differences only” to see them.";
     }
     return m_filter.filter().text.isEmpty()
@@ -153,7 +167,7 @@ void MatrixView::resizeEvent(QResizeEvent* event) {
 }
 
 void MatrixView::fitColumns() {
-    const int headings = std::clamp(width() / 3, 120, 360);
+    const int headings = std::clamp(width() * 3 / 8, 120, 420);
     const int room = width() - headings - style()->pixelMetric(QStyle::PM_ScrollBarExtent) - 4;
     m_table->verticalHeader()->setFixedWidth(headings);
     m_table->horizontalHeader()->setDefaultSectionSize(
@@ -169,7 +183,7 @@ void MatrixView::showCurrent() {
 }
 
 void MatrixView::goToDifference(Direction direction) {
-    const auto differs = [this](int row) { return !m_model->matrix().rows[row].odd.empty(); };
+    const auto differs = [this](int row) { return m_model->matrix().rows[row].differs(); };
     if (const auto row = nextPlace(m_table->currentIndex().row(), m_model->rowCount(), direction, differs)) {
         const auto column = nextPlace(-1, m_model->columnCount(), Direction::Next,
                                       [&](int each) { return m_model->isOdd(*row, each); });

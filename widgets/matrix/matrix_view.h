@@ -18,6 +18,8 @@ class MatrixView : public View {
 public:
     explicit MatrixView(Workspace& workspace);
 
+    /// Any cell's evidence is shown here already, so asking for it means its raw line.
+    [[nodiscard]] bool canReveal(const Evidence& evidence) const override { return evidence.document != nullptr; }
     void goToDifference(Direction direction) override;
 
 signals:

@@ -168,7 +168,9 @@ void StackPair::showChosen() {
                                 m_wanted->line != stackOf(*m_wanted).lines.first;
                      };
                      if (!m_pane->select(isWanted)) {
-                         m_pane->select([](const ComparisonCell& cell) { return cell.text.startsWith(blamedMark); });
+                         m_pane->select([&](const ComparisonCell& cell) {
+                             return cell.text.startsWith(blamedMark) && isSameStack(*cell.evidence, chosen.front());
+                         });
                      }
                  });
 }

@@ -3,6 +3,7 @@
 #include <dtl/dtl.hpp>
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 namespace oddnode {
@@ -196,6 +197,36 @@ Alignment alignSequences(AlignmentKeys left, AlignmentKeys right) {
         rows.push_back({.left = l++, .right = r++, .equal = true});
     }
     addUnmatchedBefore(left.size(), right.size());
+    return rows;
+}
+
+Alignment alignInAnyOrder(const std::array<AlignmentKeys, 2>& keys, const std::array<AlignmentKeys, 2>& looserKeys) {
+    Alignment rows(keys[0].size());
+    Places unmatched(keys[1].size());
+    std::iota(unmatched.begin(), unmatched.end(), 0);
+    for (const bool exact : {true, false}) {
+        const auto& [left, right] = exact ? keys : looserKeys;
+        std::unordered_map<std::size_t, Places> free;
+        for (std::size_t place = rows.size(); place-- > 0;) {
+            rows[place].left = place;
+            if (!rows[place].right) {
+                free[left[place]].push_back(place);
+            }
+        }
+        Places rest;
+        for (const std::size_t place : unmatched) {
+            if (Places& candidates = free[right[place]]; candidates.empty()) {
+                rest.push_back(place);
+            } else {
+                rows[candidates.back()] = {candidates.back(), place, exact};
+                candidates.pop_back();
+            }
+        }
+        unmatched = std::move(rest);
+    }
+    for (const std::size_t place : unmatched) {
+        rows.push_back({.right = place});
+    }
     return rows;
 }
 

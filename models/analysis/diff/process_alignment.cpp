@@ -1,11 +1,11 @@
 #include "models/analysis/diff/process_alignment.h"
 
+#include "models/analysis/diff/alignment.h"
 #include "models/analysis/diff/noise.h"
 #include "models/analysis/process_identity.h"
 
 #include <QHash>
 
-#include <deque>
 #include <set>
 
 namespace oddnode {
@@ -112,33 +112,20 @@ private:
 
     /// Copies of one program pair up by their whole command first, and then in order.
     [[nodiscard]] std::vector<Match> matchSiblings(const std::array<Places, 2>& siblings) const {
-        std::vector<Match> matches;
-        std::ranges::transform(siblings[0], std::back_inserter(matches),
-                               [](std::size_t place) { return Match{place, std::nullopt}; });
-        Places unmatched = siblings[1];
-        for (const bool whole : {true, false}) {
-            const auto key = [&](std::size_t side, std::size_t place) {
+        std::array<std::vector<std::size_t>, 2> commands;
+        std::array<std::vector<std::size_t>, 2> programs;
+        for (const std::size_t side : {0, 1}) {
+            for (const std::size_t place : siblings[side]) {
                 const Atom command = m_forests[side].processes[place].command;
-                return whole ? keyOf(command.text()) : programName(command).hash();
-            };
-            std::unordered_map<std::size_t, std::deque<Match*>> free;
-            for (Match& match : matches) {
-                if (match[0] && !match[1]) {
-                    free[key(0, *match[0])].push_back(&match);
-                }
+                commands[side].push_back(keyOf(command.text()));
+                programs[side].push_back(programName(command).hash());
             }
-            std::erase_if(unmatched, [&](std::size_t place) {
-                std::deque<Match*>& candidates = free[key(1, place)];
-                if (candidates.empty()) {
-                    return false;
-                }
-                (*candidates.front())[1] = place;
-                candidates.pop_front();
-                return true;
-            });
         }
-        std::ranges::transform(unmatched, std::back_inserter(matches),
-                               [](std::size_t place) { return Match{std::nullopt, place}; });
+        std::vector<Match> matches;
+        for (const AlignedRow& row : alignInAnyOrder({commands[0], commands[1]}, {programs[0], programs[1]})) {
+            matches.push_back({row.left ? std::optional(siblings[0][*row.left]) : std::nullopt,
+                               row.right ? std::optional(siblings[1][*row.right]) : std::nullopt});
+        }
         return matches;
     }
 

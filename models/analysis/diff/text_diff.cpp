@@ -14,17 +14,22 @@ constexpr qint64 largestNoiseCheck = 1 << 20;
 
 struct LineKeys {
     std::vector<std::size_t> whole;
-    /// The first word, which pairs "pmix-3.1" with "pmix-4.2".
+    /// The name that the line opens with, which pairs "pmix-3.1" with "pmix-4.2".
     std::vector<std::size_t> opening;
 };
 
-std::size_t openingWord(const QString& line, const Words& words) {
+std::size_t nameOf(const QString& line, const Words& words) {
+    std::size_t name = 0;
     for (std::size_t i = 0; i < words.keys.size(); ++i) {
-        if (words.keys[i] != Words::noiseKey && line[words.spans[i].start].isLetter()) {
-            return words.keys[i];
+        const QChar start = line[words.spans[i].start];
+        const bool isNoise = words.keys[i] == Words::noiseKey;
+        if (name != 0 &&
+            (isNoise || start.isDigit() || start == '=' || words.spans[i - 1].end() < words.spans[i].start)) {
+            break;
         }
+        name = !isNoise && start.isLetter() ? qHashMulti(name, words.keys[i]) : name;
     }
-    return 0;
+    return name;
 }
 
 LineKeys keysOf(const DiffText& text, const Progress& progress) {
@@ -34,7 +39,7 @@ LineKeys keysOf(const DiffText& text, const Progress& progress) {
         const Words words = text.wordsOf(i);
         keys.whole.push_back(text.noise ? qHashBits(words.keys.data(), words.keys.size() * sizeof(std::size_t))
                                         : qHash(line));
-        keys.opening.push_back(openingWord(line, words));
+        keys.opening.push_back(nameOf(line, words));
     }
     return keys;
 }
@@ -85,13 +90,18 @@ Words DiffText::wordsOf(std::size_t place) const {
     return splitWords(line, noise ? noise->find(line, window.numberOf(place)) : TextSpans());
 }
 
-std::vector<LineDiff> diffTexts(const DiffText& left, const DiffText& right, const Progress& progress) {
+std::vector<LineDiff> diffTexts(const DiffText& left, const DiffText& right, LineOrder order,
+                                const Progress& progress) {
     const LineKeys leftKeys = keysOf(left, progress);
     const LineKeys rightKeys = keysOf(right, progress);
-    const Alignment equalLines = alignSequences(leftKeys.whole, rightKeys.whole);
+    const Alignment rows =
+        order == LineOrder::Ignored
+            ? alignInAnyOrder({leftKeys.whole, rightKeys.whole}, {leftKeys.opening, rightKeys.opening})
+            : pairRemaining(
+                  pairSimilar(alignSequences(leftKeys.whole, rightKeys.whole), leftKeys.opening, rightKeys.opening));
     std::vector<LineDiff> diff;
     std::size_t spent = 0;
-    for (const AlignedRow& row : pairRemaining(pairSimilar(equalLines, leftKeys.opening, rightKeys.opening))) {
+    for (const AlignedRow& row : rows) {
         LineDiff& line = diff.emplace_back(LineDiff{.lines = row});
         if (!row.left || !row.right) {
             line.change = Change::OnlyHere;

@@ -22,8 +22,10 @@ struct LineDiff {
     std::array<TextSpans, 2> changed;
 };
 
+enum class LineOrder : std::uint8_t { Counts, Ignored };
+
 /// Two texts line by line, with the words that changed. Cut short when cancelled.
-std::vector<LineDiff> diffTexts(const DiffText& left, const DiffText& right, const Progress& progress);
+std::vector<LineDiff> diffTexts(const DiffText& left, const DiffText& right, LineOrder order, const Progress& progress);
 
 /// Same, Varies or Differs, or Unknown when one cannot be read. With no noise given, nothing only varies.
 Change compareDocuments(const Document& left, const Document& right, const std::optional<Noise>& noise,

@@ -1,5 +1,7 @@
 #include "models/analysis/stacks/call_tree_tasks.h"
 
+#include "models/analysis/stacks/blame.h"
+
 #include <re2/re2.h>
 
 #include <set>
@@ -116,6 +118,12 @@ std::optional<std::size_t> communicationFrame(const Stack& stack) {
         }
     }
     return std::nullopt;
+}
+
+std::size_t tellingFrame(const Stack& stack) {
+    const std::optional<std::size_t> call =
+        stack.outcome == Outcome::Crashed ? std::nullopt : communicationFrame(stack);
+    return call ? *call : blamedFrame(stack).value_or(0);
 }
 
 std::vector<Task> findTasks(const Incident& incident, const std::vector<NodeId>& nodes) {

@@ -33,5 +33,7 @@ std::optional<std::size_t> entryFrame(const Stack& stack);
 bool isCommunication(const Frame& frame);
 /// The outermost such frame: the call in which a rank waits for others.
 std::optional<std::size_t> communicationFrame(const Stack& stack);
+/// Where the thread is, in the program's terms: that call if it waits in one, and otherwise the blamed frame.
+std::size_t tellingFrame(const Stack& stack);
 
 } // namespace oddnode

@@ -22,11 +22,6 @@ struct Place {
     Tasks tasks;
 };
 
-std::size_t tellingFrame(const Stack& stack) {
-    const std::optional<std::size_t> call = communicationFrame(stack);
-    return call ? *call : blamedFrame(stack).value_or(0);
-}
-
 /// The largest first.
 std::vector<Place> placesOf(const Tasks& job) {
     std::map<std::vector<Atom>, Place> byPath;
@@ -34,8 +29,9 @@ std::vector<Place> placesOf(const Tasks& job) {
         const Stack& stack = task->mainStack();
         const std::size_t first = tellingFrame(stack);
         std::vector<Atom> path;
-        for (std::size_t frame = first; frame <= std::max(first, entryFrame(stack).value_or(stack.frames.size() - 1));
-             ++frame) {
+        const std::size_t last =
+            std::clamp(entryFrame(stack).value_or(stack.frames.size() - 1), first, first + deepestCallTree);
+        for (std::size_t frame = first; frame <= last; ++frame) {
             path.push_back(comparableName(stack.frames[frame]));
         }
         byPath.try_emplace(path, Place{path, communicationFrame(stack).has_value()})

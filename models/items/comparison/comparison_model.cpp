@@ -104,7 +104,9 @@ QVariant ComparisonModel::data(const QModelIndex& index, int role) const {
     case Qt::ForegroundRole:
         return cell.tone ? toneColor(*cell.tone) : QVariant();
     case Qt::BackgroundRole:
-        return isDifference(rowAt(placeOf(index)).change) ? toneBackground(Tone::Warning) : QVariant();
+        return isDifference(rowAt(placeOf(index)).change) && rowAt(placeOf(index)).tinted
+                   ? toneBackground(Tone::Warning)
+                   : QVariant();
     case Qt::DecorationRole:
         return hasNote(index) ? m_noteIcon : QVariant();
     default:

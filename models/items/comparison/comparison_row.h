@@ -19,6 +19,8 @@ struct ComparisonCell {
     QString noteKey;
     /// It belongs to a second tree, which is indented like the first.
     bool indented = false;
+    /// The part that matters less, such as a frame's file.
+    TextSpan quiet;
 
     [[nodiscard]] bool isIn(const DocumentPtr& document) const { return evidence && evidence->document == document; }
     [[nodiscard]] bool isAt(const Evidence& place) const {
@@ -34,6 +36,8 @@ struct ComparisonRow {
     /// Shown in full while this is the current row.
     QString detail;
     bool expanded = true;
+    /// Whether a difference colours the whole row.
+    bool tinted = true;
     std::vector<ComparisonRow> children;
 };
 

@@ -2,7 +2,7 @@
 
 #include "models/analysis/diff/text_diff.h"
 
-#include <QHash>
+#include "models/items/comparison/pair_differences.h"
 
 namespace oddnode {
 namespace {
@@ -33,11 +33,24 @@ QString describe(Change change) {
     }
 }
 
+/// For each of the subject's documents.
+std::map<DocumentPtr, std::size_t> countDifferingFacts(const Analysis& analysis, NodeId subject, NodeId reference) {
+    const PairDifferences differences(analysis, subject, reference);
+    std::map<DocumentPtr, std::size_t> counts;
+    for (const FactRow& fact : analysis.facts->rows()) {
+        if (fact.variation != FactRow::Variation::Same && isDifference(differences.of(fact))) {
+            ++counts[analysis.facts->cell(fact, subject).evidence.document];
+        }
+    }
+    return counts;
+}
+
 ComparisonRow rowOf(NodeId node, const DocumentPtr& document, std::size_t side) {
     ComparisonRow row{.cells = {{document->role.isEmpty() ? document->source->name() : document->role},
                                 {},
                                 {.text = formatsOf(*document), .tone = Tone::Muted}}};
     row.cells[side].evidence = Evidence{node, document};
+    row.tinted = false;
     return row;
 }
 
@@ -61,10 +74,11 @@ DocumentPtr counterpartOf(const Document& document, const Node& own, const Node&
     return isUnique ? *std::ranges::find_if(other.documents, alike) : nullptr;
 }
 
-ComparisonRows fileRows(const Incident& incident, NodeId subject, NodeId reference, const std::optional<Noise>& noise,
+ComparisonRows fileRows(const Analysis& analysis, NodeId subject, NodeId reference, const std::optional<Noise>& noise,
                         const Progress& progress) {
-    const Node& left = incident.node(subject);
-    const Node& right = incident.node(reference);
+    const Node& left = analysis.incident->node(subject);
+    const Node& right = analysis.incident->node(reference);
+    std::map<DocumentPtr, std::size_t> differingFacts = countDifferingFacts(analysis, subject, reference);
     std::set<DocumentPtr> matched;
     ComparisonRows rows;
     const auto markLone = [&](const Node& node) {
@@ -80,6 +94,13 @@ ComparisonRows fileRows(const Incident& incident, NodeId subject, NodeId referen
             const bool isText = document->isText && other->isText;
             row.change = isText ? compareDocuments(*document, *other, noise, progress) : Change::Unknown;
             row.cells[1] = {.text = isText ? describe(row.change) : "not text", .evidence = Evidence{reference, other}};
+            if (const std::size_t count = differingFacts[document]; count > 0) {
+                row.change = Change::Differs;
+                row.cells[1].text = "differs in " + counted(count, "fact");
+                row.tinted = true;
+            } else if (row.change == Change::Differs && !document->facts.empty()) {
+                row.cells[1].text = "differs, but in no compared fact";
+            }
         } else {
             markLone(left);
         }
@@ -90,8 +111,19 @@ ComparisonRows fileRows(const Incident& incident, NodeId subject, NodeId referen
             markLone(right);
         }
     }
-    std::ranges::stable_sort(rows, {}, [](const ComparisonRow& row) {
-        return std::tuple(!isDifference(row.change), row.cells[2].text.isEmpty(), row.change != Change::Differs);
+    std::map<DocumentPtr, double> citedBy;
+    for (const Finding& finding : analysis.findings) {
+        if (std::ranges::binary_search(finding.nodes, subject)) {
+            for (const Evidence& evidence : finding.evidence) {
+                citedBy.try_emplace(evidence.document,
+                                    evidence.document && evidence.document->isText ? finding.score : 0);
+            }
+        }
+    }
+    std::ranges::stable_sort(rows, {}, [&](const ComparisonRow& row) {
+        const std::optional<Evidence>& file = row.cells[0].evidence;
+        return std::tuple(file ? -citedBy[file->document] : 0, !file || differingFacts[file->document] == 0,
+                          !isDifference(row.change), row.cells[2].text.isEmpty(), row.change != Change::Differs);
     });
     return rows;
 }

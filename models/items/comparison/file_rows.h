@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/analysis/analysis.h"
 #include "models/analysis/diff/noise.h"
-#include "models/domain/job.h"
 #include "models/items/comparison/comparison_row.h"
 
 namespace oddnode {
@@ -10,8 +10,8 @@ namespace oddnode {
 DocumentPtr counterpartOf(const Document& document, const Node& own, const Node& other);
 
 /// The columns are file, comparison and formats. The first cell holds the subject's file and the second the
-/// reference's. Parsed files that differ come first. With one node, nothing is compared.
-ComparisonRows fileRows(const Incident& incident, NodeId subject, NodeId reference, const std::optional<Noise>& noise,
+/// reference's. Files that findings cite come first, then those whose facts differ. With one node, nothing is compared.
+ComparisonRows fileRows(const Analysis& analysis, NodeId subject, NodeId reference, const std::optional<Noise>& noise,
                         const Progress& progress);
 
 } // namespace oddnode

@@ -1,5 +1,6 @@
 #include "models/items/comparison/gpu_rows.h"
 
+#include "models/items/comparison/pair_differences.h"
 #include "models/items/matrix/cell_text.h"
 
 namespace oddnode {
@@ -9,14 +10,8 @@ class GpuTable {
 public:
     GpuTable(const Analysis& analysis, const std::vector<std::vector<AlignedGpu>>& fleet,
              const std::vector<NodeId>& nodes)
-        : m_facts(analysis.facts.get()), m_fleet(&fleet), m_nodes(nodes) {
-        for (const Finding& finding : analysis.findings) {
-            const auto concerns = [&](NodeId node) { return std::ranges::binary_search(finding.nodes, node); };
-            if (concerns(nodes.front()) != concerns(nodes.back())) {
-                m_foundKeys.insert(finding.keys.begin(), finding.keys.end());
-            }
-        }
-    }
+        : m_facts(analysis.facts.get()), m_fleet(&fleet), m_nodes(nodes),
+          m_differences(analysis, nodes.front(), nodes.back()) {}
 
     [[nodiscard]] ComparisonRows rows() const {
         std::map<Atom, QString> labels;
@@ -28,7 +23,7 @@ public:
         ComparisonRows rows;
         for (const char* key : {"gpu/error", "gpu/driver_version", "gpu/cuda_version", "gpu/count"}) {
             if (const FactRow* row = m_facts->find(Atom(key))) {
-                addFact(rows, *row, row->label.text());
+                addFact(rows, *row, factHeading(*row));
             }
         }
         for (const auto& [slot, label] : labels) {
@@ -46,10 +41,9 @@ private:
 
     [[nodiscard]] ComparisonRow factRow(const FactRow& fact, const QString& label) const {
         ComparisonRow row{.cells = {{label}}, .noteKind = Anchor::Kind::Cell};
-        std::vector<Cell> cells;
         QStringList details;
         for (const NodeId node : m_nodes) {
-            const Cell& cell = cells.emplace_back(m_facts->cell(fact, node));
+            const Cell cell = m_facts->cell(fact, node);
             row.cells.push_back({.text = cellText(cell), .tone = cellTone(cell), .noteKey = fact.key.text()});
             if (cell.evidence.document) {
                 row.cells.back().evidence = cell.evidence;
@@ -57,12 +51,7 @@ private:
             details << m_facts->incident().node(node).name + ": " + cellSentence(cell);
         }
         row.detail = details.join('\n');
-        if (!isKnown(cells.front()) || !isKnown(cells.back())) {
-            row.change = Change::Unknown;
-        } else if (comparedValue(cells.front()) != comparedValue(cells.back())) {
-            const bool matters = fact.variation == FactRow::Variation::Differs || m_foundKeys.contains(fact.key);
-            row.change = matters ? Change::Differs : Change::Varies;
-        }
+        row.change = m_differences.of(fact);
         if (isDifference(row.change)) {
             for (ComparisonCell& cell : row.cells | std::views::drop(1)) {
                 cell.marked = {{0, cell.text.size()}};
@@ -143,7 +132,7 @@ private:
     const FactTable* m_facts;
     const std::vector<std::vector<AlignedGpu>>* m_fleet;
     std::vector<NodeId> m_nodes;
-    std::set<Atom> m_foundKeys;
+    PairDifferences m_differences;
 };
 
 } // namespace

@@ -33,7 +33,8 @@ ComparisonRows rowsOf(const Incident& incident, const std::array<NodeProcesses, 
             if (listing.tree == nullptr) {
                 continue;
             }
-            ComparisonCell& cell = row.cells.emplace_back(ComparisonCell{pair.commands[side], pair.changed[side]});
+            ComparisonCell& cell = row.cells.emplace_back(
+                ComparisonCell{pair.commands[side], isDifference(pair.change) ? pair.changed[side] : TextSpans()});
             if (const Process* process = pair.processes[side]) {
                 cell.evidence = {listing.node, listing.document, process->line};
                 cell.noteKey = programName(process->command).text();

@@ -3,6 +3,7 @@
 #include "models/analysis/diff/noise.h"
 #include "models/analysis/diff/stack_alignment.h"
 #include "models/analysis/stacks/blame.h"
+#include "models/analysis/stacks/blame_knowledge.h"
 
 namespace oddnode {
 namespace {
@@ -24,7 +25,14 @@ ComparisonCell frameCell(const Evidence& stack, std::size_t place, bool isBlamed
     return {.text = text,
             .marked = {{start.size(), function.size()}},
             .evidence = Evidence{stack.node, stack.document, frame.line, stack.stack},
-            .noteKey = function};
+            .noteKey = function,
+            .quiet = {start.size() + function.size(), text.size()}};
+}
+
+QString frameDetail(const Frame& frame) {
+    const QString line = frame.sourceLine ? ':' + QString::number(*frame.sourceLine) : QString();
+    return functionText(frame) + (frame.file.empty() ? QString() : " at " + frame.file.text() + line) +
+           (frame.module.empty() ? QString() : " in " + frame.module.text());
 }
 
 void compareValues(ComparisonRow& row) {
@@ -65,7 +73,8 @@ void addVariables(ComparisonRow& frameRow, const Frames& frames, bool sameFuncti
             row->detail += (row->detail.isEmpty() ? "" : "\n") + text;
         }
     }
-    if (sameFunction) {
+    // The C library's own variables are addresses and saved registers.
+    if (sameFunction && frames[0] != nullptr && kindOf(*frames[0], {}) == FrameKind::Program) {
         std::ranges::for_each(rows, compareValues);
     }
 }
@@ -93,14 +102,14 @@ QString stackTitle(const Evidence& stack) {
         who << QString("pid %1").arg(*shown.pid);
     }
     const QString where =
-        shown.frames.empty() ? "with no frames" : "in " + functionText(shown.frames[blamedFrame(shown).value_or(0)]);
+        shown.frames.empty() ? "with no frames" : "in " + functionText(shown.frames[tellingFrame(shown)]);
     const QString signal = shown.outcome == Outcome::Running ? QString() : shown.signal.text();
     return ((who.isEmpty() ? QString() : who.join(", ") + ": ") + signal + ' ' + where + " (" + stack.file() + ')')
         .simplified();
 }
 
 ComparisonRows stackRows(const std::vector<Evidence>& stacks) {
-    const std::array blamed{blamedFrame(stackOf(stacks.front())), blamedFrame(stackOf(stacks.back()))};
+    const std::array blamed{tellingFrame(stackOf(stacks.front())), tellingFrame(stackOf(stacks.back()))};
     ComparisonRows rows;
     for (const AlignedRow& aligned : alignmentOf(stacks)) {
         const bool differs = stacks.size() == 2 && !aligned.equal;
@@ -113,7 +122,7 @@ ComparisonRows stackRows(const std::vector<Evidence>& stacks) {
             row.cells.push_back(place ? frameCell(stacks[side], *place, place == blamed[side]) : ComparisonCell());
             if (place) {
                 const Frame& frame = *(frames[side] = &stackOf(stacks[side]).frames[*place]);
-                details << (row.cells.back().text + ' ' + frame.file.text() + ' ' + frame.module.text()).simplified();
+                details << frameDetail(frame);
                 isBlamed = isBlamed || place == blamed[side];
             }
             if (!differs) {
@@ -133,11 +142,13 @@ ComparisonRows callTreeRows(const Incident& incident, const CallNode& caller, bo
     for (const CallNode& callee : caller.callees) {
         const bool few = !inLibrary && isRareBranch(caller, callee);
         const QString function = callee.function.text();
+        const QString place = "  " + framePlace(*callee.frame);
         const QString who = taskSet(incident, callee.tasks);
-        rows.push_back({.cells = {{.text = function + "  " + framePlace(*callee.frame),
+        rows.push_back({.cells = {{.text = function + place,
                                    .marked = {{0, few ? function.size() : 0}},
                                    .evidence = callee.evidence,
-                                   .noteKey = function},
+                                   .noteKey = function,
+                                   .quiet = {function.size(), place.size()}},
                                   {who},
                                   {QString::number(callee.tasks.size())},
                                   {QString::number(callee.threads)}},

@@ -6,7 +6,7 @@
 namespace oddnode {
 
 /// Starts the text of the first frame worth reading.
-constexpr QStringView blamedMark = u"▶ ";
+constexpr QStringView blamedMark = u"→ ";
 
 /// The stack that evidence with a `stack` points at.
 const Stack& stackOf(const Evidence& evidence);

@@ -3,7 +3,7 @@
 namespace oddnode {
 
 Result<FileDiff> loadFileDiff(const std::vector<Evidence>& files, LineNumber first, const std::optional<Noise>& noise,
-                              const Progress& progress) {
+                              LineOrder order, const Progress& progress) {
     FileDiff diff;
     for (const Evidence& file : files) {
         Result<TextWindow> window = readWindow(*file.document->source, first, progress);
@@ -24,7 +24,7 @@ Result<FileDiff> loadFileDiff(const std::vector<Evidence>& files, LineNumber fir
     const auto textOf = [&](const FileDiff::Side& side) {
         return DiffText{side.window, noise ? std::optional(noise->within(*side.document)) : std::nullopt};
     };
-    diff.lines = diffTexts(textOf(diff.sides[0]), textOf(diff.sides[1]), progress);
+    diff.lines = diffTexts(textOf(diff.sides[0]), textOf(diff.sides[1]), order, progress);
     for (int row = 0; row < std::ssize(diff.lines); ++row) {
         if (isDifference(diff.lines[row].change) && (row == 0 || !isDifference(diff.lines[row - 1].change))) {
             diff.differences.push_back(row);
@@ -81,7 +81,7 @@ QVariant DiffModel::data(const QModelIndex& index, int role) const {
 
 QVariant DiffModel::headerData(int section, Qt::Orientation orientation, int role) const {
     const bool exists = orientation == Qt::Horizontal && section >= 0 && section < columnCount();
-    return exists && role == Qt::DisplayRole ? m_diff.sides[section].document->source->name() : QVariant();
+    return exists && role == Qt::DisplayRole ? m_diff.sides[section].title : QVariant();
 }
 
 } // namespace oddnode

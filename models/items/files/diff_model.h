@@ -13,6 +13,7 @@ struct FileDiff {
         NodeId node;
         DocumentPtr document;
         TextWindow window;
+        QString title;
     };
 
     std::vector<Side> sides;
@@ -24,7 +25,7 @@ struct FileDiff {
 
 /// Reads one or two files from line `first` on, and compares them.
 Result<FileDiff> loadFileDiff(const std::vector<Evidence>& files, LineNumber first, const std::optional<Noise>& noise,
-                              const Progress& progress);
+                              LineOrder order, const Progress& progress);
 
 /// A column for each side.
 class DiffModel : public QAbstractTableModel {

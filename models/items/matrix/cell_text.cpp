@@ -10,6 +10,11 @@ std::pair<Cell::State, Atom> comparedValue(const Cell& cell) {
     return {cell.state, cell.fact != nullptr ? cell.fact->value : Atom()};
 }
 
+QString factHeading(const FactRow& fact) {
+    const QString label = fact.label.text().simplified();
+    return label.startsWith("the ") ? label.mid(4) : label;
+}
+
 QString cellText(const Cell& cell) {
     switch (cell.state) {
     case Cell::State::Present:

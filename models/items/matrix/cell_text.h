@@ -10,6 +10,9 @@ bool isKnown(const Cell& cell);
 /// Equal for two cells when they are in one state and have one canonical value.
 std::pair<Cell::State, Atom> comparedValue(const Cell& cell);
 
+/// A label reads as part of a sentence. A heading has no article.
+QString factHeading(const FactRow& fact);
+
 /// The value on one line, or "absent", "not collected" or "unreadable".
 QString cellText(const Cell& cell);
 /// The same with what the state means, and the place that says so.

@@ -43,7 +43,13 @@ class MatrixBuilder {
 public:
     MatrixBuilder(const AnalysisPtr& analysis, const MatrixQuery& query)
         : m_query(&query), m_matrix{analysis}, m_nodes(orderedNodes(query)), m_signatures(m_nodes.size()),
-          m_values(m_nodes.size()), m_present(analysis->incident->nodes.size()) {
+          m_values(m_nodes.size()), m_present(analysis->incident->nodes.size()), m_cohortOf(m_present.size()) {
+        for (const NodeRank& rank : analysis->ranking) {
+            m_cohortOf[rank.node.index] = rank.cohort;
+        }
+        for (std::size_t i = 0; i < m_nodes.size(); ++i) {
+            m_cohorts[m_cohortOf[m_nodes[i].index]].push_back(i);
+        }
         for (const Finding& finding : analysis->findings) {
             for (const Atom key : finding.keys) {
                 m_findings[key].push_back(&finding);
@@ -80,19 +86,29 @@ private:
         return true;
     }
 
-    /// In a tie, the reference's value is the usual one.
-    void findOddNodes(Matrix::Row& row) const {
-        const auto isKnownAt = [&](std::size_t i) { return isKnown({.state = m_values[i].first}); };
-        std::unordered_map<Value, std::size_t, ValueHash> counts;
+    [[nodiscard]] bool isKnownAt(std::size_t i) const { return isKnown({.state = m_values[i].first}); }
+
+    [[nodiscard]] bool allAgree() const {
+        const Value* first = nullptr;
         for (std::size_t i = 0; i < m_nodes.size(); ++i) {
+            first = first == nullptr && isKnownAt(i) ? &m_values[i] : first;
+            if (first != nullptr && isKnownAt(i) && m_values[i] != *first) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /// In a tie, the reference's value is the usual one.
+    void findOddNodes(Matrix::Row& row, std::size_t cohort, const std::vector<std::size_t>& places) const {
+        std::unordered_map<Value, std::size_t, ValueHash> counts;
+        for (const std::size_t i : places) {
             counts[m_values[i]] += isKnownAt(i) ? 1 : 0;
         }
-        const auto places = std::views::iota(std::size_t{0}, m_nodes.size());
         const std::size_t usual = *std::ranges::max_element(places, {}, [&](std::size_t i) {
             return std::tuple(counts[m_values[i]], m_nodes[i] == m_query->reference, i);
         });
-        row.usual = m_nodes[usual];
-        row.usualCount = counts[m_values[usual]];
+        row.usual[cohort] = {m_nodes[usual], counts[m_values[usual]]};
         for (const std::size_t i : places) {
             if (isKnownAt(i) && m_values[i] != m_values[usual]) {
                 row.odd.push_back(m_nodes[i]);
@@ -106,17 +122,21 @@ private:
     }
 
     void judge(Matrix::Row& row) const {
-        findOddNodes(row);
-        if (row.odd.empty()) {
+        if (allAgree()) {
             row.variation = Variation::Same;
-        } else if (row.variation == Variation::Expected) {
-            row.odd.clear();
+            return;
+        }
+        if (row.variation == Variation::Differs) {
+            for (const auto& [cohort, places] : m_cohorts) {
+                findOddNodes(row, cohort, places);
+            }
+        }
+        if (row.odd.empty()) {
             std::ranges::copy_if(m_nodes, std::back_inserter(row.odd), [&](NodeId node) {
                 return std::ranges::any_of(findingsOn(*row.fact), [&](const Finding* finding) {
                     return finding->separates && std::ranges::binary_search(finding->nodes, node);
                 });
             });
-            row.usualCount = 0;
         }
         std::ranges::sort(row.odd);
     }
@@ -130,8 +150,12 @@ private:
         if (fact.variation != Variation::Same) {
             judge(row);
         }
-        ++m_matrix.counts[row.odd.empty() ? row.variation : Variation::Differs];
-        if (m_query->differencesOnly && row.odd.empty()) {
+        if (!row.differs() && fact.entries.size() == 1) {
+            ++m_matrix.uncompared;
+        } else {
+            ++m_matrix.counts[row.differs() ? Variation::Differs : row.variation];
+        }
+        if (m_query->differencesOnly && !row.differs()) {
             return;
         }
         for (std::size_t i = 0; i < m_nodes.size(); ++i) {
@@ -145,7 +169,11 @@ private:
     void sortRows() {
         std::ranges::stable_sort(m_matrix.rows, {}, [&](const Matrix::Row& row) {
             const auto findings = row.odd.empty() ? std::span<const Finding* const>() : findingsOn(*row.fact);
-            return std::tuple(row.odd.empty(), !std::ranges::binary_search(row.odd, m_query->subject), findings.empty(),
+            const bool isSubjects = std::ranges::binary_search(row.odd, m_query->subject) ||
+                                    std::ranges::any_of(findings, [&](const Finding* finding) {
+                                        return std::ranges::binary_search(finding->nodes, m_query->subject);
+                                    });
+            return std::tuple(!row.differs(), row.odd.empty(), !isSubjects, findings.empty(),
                               findings.empty() ? nullptr : findings.front(),
                               row.odd.empty() ? 0 : -row.fact->relevance);
         });
@@ -160,6 +188,7 @@ private:
         }
         for (Matrix::Column& column : m_matrix.columns) {
             column.title = m_matrix.analysis->incident->namesOf(column.nodes);
+            column.cohort = m_cohortOf[column.nodes.front().index];
         }
     }
 
@@ -170,7 +199,11 @@ private:
     /// In the order of m_nodes: a hash of all that is shown of each, and each one's value in the current row.
     std::vector<std::size_t> m_signatures;
     std::vector<Value> m_values;
+    /// By node.
     std::vector<const Fact*> m_present;
+    std::vector<std::size_t> m_cohortOf;
+    /// Each cohort's places in m_nodes.
+    std::map<std::size_t, std::vector<std::size_t>> m_cohorts;
 };
 
 } // namespace

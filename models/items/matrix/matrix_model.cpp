@@ -9,6 +9,13 @@
 
 namespace oddnode {
 
+namespace {
+
+/// A longer node set would be cut off in its column.
+constexpr qsizetype longestTitle = 17;
+
+} // namespace
+
 void MatrixModel::setMatrix(Matrix matrix) {
     beginResetModel();
     m_matrix = std::move(matrix);
@@ -66,14 +73,26 @@ Anchor MatrixModel::anchorAt(const QModelIndex& index) const {
     return anchor;
 }
 
+QString MatrixModel::oddNodesText(int row) const {
+    const std::vector<NodeId>& odd = m_matrix.rows.at(row).odd;
+    if (odd.empty()) {
+        return {};
+    }
+    return odd.size() > 1 ? counted(odd.size(), "node") : m_matrix.analysis->incident->namesOf(odd);
+}
+
 QString MatrixModel::describe(const QModelIndex& index) const {
     const Matrix::Row& row = m_matrix.rows.at(index.row());
     const Incident& incident = *m_matrix.analysis->incident;
     const Cell cell = cellAt(index);
-    QString spread = "The same on every node that says.";
-    if (row.variation == FactRow::Variation::Differs) {
-        spread = "Usually " + cellText(m_matrix.analysis->facts->cell(*row.fact, row.usual)).left(80) + " (" +
-                 counted(row.usualCount, "node") + ").";
+    QString spread = row.fact->entries.size() == 1 ? "Only one node says." : "The same on every node that says.";
+    if (row.variation == FactRow::Variation::Differs && row.odd.empty()) {
+        spread = "Differs only between cohorts.";
+    } else if (row.variation == FactRow::Variation::Differs) {
+        const auto [node, count] = row.usual.at(m_matrix.columns.at(index.column()).cohort);
+        spread = count == 0 ? "No node of its cohort says."
+                            : "Usually " + cellText(m_matrix.analysis->facts->cell(*row.fact, node)).left(80) + " (" +
+                                  counted(count, "node") + (row.usual.size() > 1 ? " of its cohort)." : ").");
     } else if (row.variation == FactRow::Variation::Expected) {
         spread = "Expected to vary.";
     }
@@ -159,11 +178,14 @@ QVariant MatrixModel::headerData(int section, Qt::Orientation orientation, int r
     }
     if (isNodes) {
         const Matrix::Column& column = m_matrix.columns[section];
-        const QString text = (column.nodes.size() > 1 ? QString("%1: ").arg(column.nodes.size()) : "") + column.title;
-        return role == Qt::DisplayRole ? text.left(200) : plainToolTip(text);
+        const QString count = counted(column.nodes.size(), "node");
+        if (role == Qt::ToolTipRole) {
+            return plainToolTip(count + ": " + column.title);
+        }
+        return column.nodes.size() > 1 && column.title.size() > longestTitle ? count : column.title;
     }
     const FactRow& fact = *m_matrix.rows[section].fact;
-    return role == Qt::DisplayRole ? fact.label.text().simplified()
+    return role == Qt::DisplayRole ? factHeading(fact)
                                    : plainToolTip(fact.label.text() + '\n' + fact.category + ": " + fact.key.text());
 }
 

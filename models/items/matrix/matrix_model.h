@@ -19,6 +19,8 @@ public:
     [[nodiscard]] Cell cellAt(const QModelIndex& index) const;
     [[nodiscard]] bool isOdd(int row, int column) const;
     [[nodiscard]] Anchor anchorAt(const QModelIndex& index) const;
+    /// The node that stands out in this row, or how many do.
+    [[nodiscard]] QString oddNodesText(int row) const;
     /// Two lines: the cell with its source, and how the fact is spread over the nodes.
     [[nodiscard]] QString describe(const QModelIndex& index) const;
 
