@@ -105,6 +105,9 @@ Result<ExitStatus> templates(const QCommandLineParser& parsed) {
     }
     const std::vector<LogTemplate> mined = joinLogs({{.documents = {&document}}}, progress);
     const std::vector<Group> groups = groupsOf(document, mined);
+    if (groups.empty()) {
+        printWarning((*source)->name() + " is empty.");
+    }
     if (parsed.isSet("json")) {
         printJson(groupsJson(*document.log, groups));
     } else {

@@ -6,6 +6,7 @@
 #include <re2/re2.h>
 
 #include <array>
+#include <bit>
 #include <cstring>
 #include <numeric>
 
@@ -20,10 +21,12 @@ constexpr char caseBit = 0x20;
 /// The compiler turns this into SSE2, NEON or VSX.
 using Bytes = char __attribute__((vector_size(16)));
 
-Bytes foldedBytesAt(const char* text) {
+using Flags = signed char __attribute__((vector_size(16)));
+
+Bytes bytesAt(const char* text) {
     Bytes bytes;
     std::memcpy(&bytes, text, sizeof bytes);
-    return bytes | caseBit;
+    return bytes;
 }
 
 bool isAscii(std::string_view text) {
@@ -63,24 +66,29 @@ bool startsWithFolded(std::string_view text, std::string_view literal) {
     return std::ranges::equal(text.substr(0, literal.size()), literal, {}, [](char byte) { return byte | caseBit; });
 }
 
-/// Tests a literal's first, middle and last bytes at 16 places at once.
+/// Tests a literal's first, middle and last bytes at 32 places at once.
 std::size_t findLiteral(std::string_view text, std::size_t from, std::string_view literal) {
     const std::size_t middle = literal.size() / 2;
     const std::size_t last = literal.size() - 1;
     const Bytes firsts = Bytes{} + literal.front();
     const Bytes middles = Bytes{} + literal[middle];
     const Bytes lasts = Bytes{} + literal.back();
-    std::size_t at = from;
-    for (; at + last + sizeof(Bytes) <= text.size(); at += sizeof(Bytes)) {
+    const auto hitsAt = [&](std::size_t at) -> Flags {
         const char* start = text.data() + at;
-        const auto hits = (foldedBytesAt(start) == firsts) & (foldedBytesAt(start + middle) == middles) &
-                          (foldedBytesAt(start + last) == lasts);
-        const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(hits);
+        return ((bytesAt(start) | caseBit) == firsts) & ((bytesAt(start + middle) | caseBit) == middles) &
+               ((bytesAt(start + last) | caseBit) == lasts);
+    };
+    constexpr std::size_t width = sizeof(Bytes);
+    std::size_t at = from;
+    for (; at + last + (2 * width) <= text.size(); at += 2 * width) {
+        const std::array<Flags, 2> hits{hitsAt(at), hitsAt(at + width)};
+        const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(hits[0] | hits[1]);
         if ((halves[0] | halves[1]) == 0) {
             continue;
         }
-        for (std::size_t lane = 0; lane < sizeof(Bytes); ++lane) {
-            if (hits[lane] != 0 && startsWithFolded(text.substr(at + lane), literal)) {
+        const auto lanes = std::bit_cast<std::array<char, 2 * width>>(hits);
+        for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+            if (lanes[lane] != 0 && startsWithFolded(text.substr(at + lane), literal)) {
                 return at + lane;
             }
         }
@@ -150,19 +158,22 @@ void LineMatcher::forEachMatch(std::string_view block, const Progress& progress,
     }
 }
 
-/// Counting a fixed run at a time in one byte is what lets the compiler use vector instructions.
 std::uint32_t countLineEnds(std::string_view text) {
-    constexpr size_t run = 128;
+    constexpr std::size_t mostSteps = 127; // each lane counts in one byte
     std::uint32_t total = 0;
-    const char* at = text.data();
-    for (size_t runs = text.size() / run; runs > 0; --runs, at += run) {
-        unsigned char inRun = 0;
-        for (size_t index = 0; index < run; ++index) {
-            inRun += at[index] == '\n' ? 1 : 0;
+    while (text.size() >= sizeof(Bytes)) {
+        const std::size_t length = std::min(mostSteps, text.size() / sizeof(Bytes)) * sizeof(Bytes);
+        Flags counts{};
+#pragma GCC unroll 4
+        for (std::size_t at = 0; at < length; at += sizeof(Bytes)) {
+            counts -= bytesAt(text.data() + at) == '\n';
         }
-        total += inRun;
+        for (const std::uint8_t count : std::bit_cast<std::array<std::uint8_t, sizeof(Bytes)>>(counts)) {
+            total += count;
+        }
+        text.remove_prefix(length);
     }
-    return total + static_cast<std::uint32_t>(std::count(at, text.data() + text.size(), '\n'));
+    return total + static_cast<std::uint32_t>(std::ranges::count(text, '\n'));
 }
 
 } // namespace oddnode

@@ -7,17 +7,22 @@
 namespace oddnode {
 namespace {
 
+constexpr std::size_t longestExample = 400;
+
 class BlockIndexer {
 public:
     explicit BlockIndexer(const BlockRequest& request) : m_request(request) {
         m_block.lines.reserve(static_cast<std::size_t>((request.to - request.from) / 64));
     }
 
+    /// Looking at many lines at once is cheaper than looking at each.
+    void startBuffer(std::string_view lines) { m_decorated = isDecorated(lines); }
+
     void add(qint64 offset, std::string_view text) {
         IndexedLine& line = m_block.lines.emplace_back();
         line.offset = static_cast<std::uint32_t>(offset - m_request.from) & 0xFFFFFFU;
         text = text.substr(0, longestLogLine);
-        if (m_reader.read(text, m_header)) {
+        if (m_decorated ? m_reader.read(text, m_header) : m_reader.readPlain(text, m_header)) {
             tally();
         } else if (m_request.everyLineIsRecord && !trimmed(text).empty()) {
             m_header = {.message = text};
@@ -60,7 +65,17 @@ private:
         if (m_header.layout == LogLayout::JournalJson) {
             m_header.message = m_header.message.substr(0, m_header.message.find('\n'));
         }
-        const std::uint64_t key = ShapeCache::keyOf(m_header);
+        const std::uint64_t key = ShapeCache::quickKeyOf(m_header);
+        std::optional<std::uint32_t> number = m_cache.find(key);
+        if (!number) {
+            number = shapeNumberByFolding();
+            m_cache.insert(key, *number);
+        }
+        return *number;
+    }
+
+    std::uint32_t shapeNumberByFolding() {
+        const std::uint64_t key = ShapeCache::broadKeyOf(m_header);
         if (const std::optional<std::uint32_t> known = m_cache.find(key)) {
             return *known;
         }
@@ -68,7 +83,7 @@ private:
         const auto [found, added] = m_numbers.try_emplace(shape, static_cast<std::uint32_t>(m_block.shapes.size()));
         if (added) {
             m_block.shapes.push_back(shape);
-            m_block.examples.emplace_back(trimmed(m_header.message));
+            m_block.examples.emplace_back(trimmed(m_header.message).substr(0, longestExample));
         }
         m_cache.insert(key, found->second);
         return found->second;
@@ -81,6 +96,7 @@ private:
     ShapeCache m_cache;
     std::unordered_map<Shape, std::uint32_t, ShapeHash> m_numbers;
     std::string m_lastHost;
+    bool m_decorated = false;
 };
 
 } // namespace
@@ -101,6 +117,7 @@ LineBlock readLineBlock(const Source& source, const BlockRequest& request) {
         }
         const std::string_view text(buffer.constData(), static_cast<std::size_t>(*filled));
         const auto limit = static_cast<std::size_t>(std::min(*filled, request.to - position));
+        indexer.startBuffer(text);
         std::size_t start = 0;
         while (start < limit) {
             const std::size_t end = text.find('\n', start);

@@ -55,6 +55,11 @@ std::vector<LineRange> indexLog(Document& document, Progress& progress) {
     const Source& source = *document.source;
     const QByteArray head = source.read(0, headSize).value_or(QByteArray());
     const HeadCount count = countRecords(viewOf(head));
+    if (!head.contains('\n') && head.count('\r') > 1) {
+        document.problems.push_back(
+            {source.name(),
+             "ends its lines with CR alone, so it was read as one line. Convert it with: tr '\\r' '\\n'"});
+    }
     auto index = std::make_shared<LineIndex>(count.records * 10 < count.others);
     if (const Result<void> done = index->extend(source, source.size(), progress); !done) {
         document.problems.push_back({source.name(), done.error()});

@@ -3,8 +3,6 @@
 #include "parsers/logs/log_words.h"
 #include "parsers/logs/stamp.h"
 
-#include <array>
-
 namespace oddnode {
 namespace {
 
@@ -36,7 +34,7 @@ bool isHexLetters(std::string_view word) {
 }
 
 bool isVariableOnItsFace(std::string_view word) {
-    const bool path = (word.size() > 1 && (word.starts_with('/') || word.starts_with("~/") || contains(word, "./"))) ||
+    const bool path = word.starts_with('/') || word.starts_with("~/") || contains(word, "./") ||
                       std::ranges::count(word, '/') > 1 || contains(word, "\\");
     const bool hostOrMail = (std::ranges::count(word, '.') > 1 && !contains(word, "..") &&
                              std::ranges::none_of(word, isUpperCase) && !contains(word, "_")) ||
@@ -71,8 +69,15 @@ bool isVariableByPlace(const Tokens& tokens, std::size_t index) {
         return true; // part of a MAC, PCI or IPv6 address
     }
     if (follows && before == " " &&
-        isOneOf(word, {"B", "KB", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "TiB", "UTC", "GMT"})) {
+        isOneOf(word, {"B", "KB", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "TiB", "UTC"})) {
         return true;
+    }
+    if (follows && before == " " && tokenAt(tokens, index - 3) == ":" && tokenAt(tokens, index - 4) == maskToken &&
+        word.size() >= 3 && word.size() <= 4 && word.ends_with('T') && std::ranges::all_of(word, isUpperCase)) {
+        return true; // the zone after a time of day
+    }
+    if (word.size() == 1 && isAsciiLetter(word.front()) && before == " " && isOneOf(after, {"", ")", "]", ","})) {
+        return true; // a lone letter with nothing after it is a label, not an article
     }
     if (before == "=") {
         const std::string_view key = tokenAt(tokens, index - 2);
@@ -143,6 +148,38 @@ std::string_view shapedPartOf(std::string_view message) {
     return message.substr(0, message.find("#012"));
 }
 
+std::string_view foldVariables(std::string_view message, FoldedMessage& buffer) {
+    // All ones or all zeros, so that the loop has no branch to mispredict.
+    struct Traits {
+        int inWord = 0;
+        int digit = 0;
+        int slash = 0;
+    };
+    static constexpr std::array<Traits, 256> traits = [] {
+        const auto flag = [](bool set) { return set ? -1 : 0; };
+        std::array<Traits, 256> table{};
+        for (std::size_t code = 0; code < table.size(); ++code) {
+            const auto character = static_cast<char>(code);
+            table.at(code) = {flag(!separators.at(code) && character != '.'), flag(isDigit(character)),
+                              flag(character == '/')};
+        }
+        return table;
+    }();
+    int length = 0;
+    int variable = 0;
+    int kept = 0; // of the present word
+    int afterWord = 0;
+    for (const char character : message.substr(0, longestShapedMessage)) {
+        const Traits& own = traits[static_cast<unsigned char>(character)];
+        variable = (variable & own.inWord) | own.digit | (own.slash & ~afterWord);
+        length -= kept & variable;
+        buffer[static_cast<std::size_t>(length++)] = static_cast<char>((character & ~variable) | ('0' & variable));
+        kept = ((kept & ~variable) + 1) & own.inWord;
+        afterWord = own.inWord;
+    }
+    return {buffer.data(), static_cast<std::size_t>(length)};
+}
+
 bool isWordToken(std::string_view token) {
     return !token.empty() && !isSeparator(token.front()) && token.front() != '.';
 }
@@ -173,7 +210,13 @@ std::vector<std::string_view> tokensOf(std::string_view text) {
 Shape shapeOf(std::string_view program, std::string_view message, std::optional<LogLevel> statedLevel) {
     constexpr std::size_t mostTokens = 80;
     Tokens tokens = tokensOf(message);
-    tokens.resize(std::min(tokens.size(), mostTokens));
+    if (tokens.size() > mostTokens || message.size() >= longestShapedMessage) {
+        // The end of a long list must not depend on where the cut fell.
+        tokens.resize(std::min(tokens.size() - std::min<std::size_t>(tokens.size() / 2, 1), mostTokens));
+        while (tokens.size() > 1 && isOneOf(tokens.back(), {" ", ","})) {
+            tokens.pop_back();
+        }
+    }
     std::string text;
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         std::string_view& token = tokens[index];

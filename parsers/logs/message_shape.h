@@ -2,6 +2,7 @@
 
 #include "models/domain/log.h"
 
+#include <array>
 #include <string>
 
 namespace oddnode {
@@ -10,7 +11,7 @@ namespace oddnode {
 constexpr char maskCharacter = '\x01';
 constexpr std::string_view maskToken(&maskCharacter, 1);
 /// Only so much of a message decides its template.
-constexpr std::size_t longestShapedMessage = 400;
+constexpr std::size_t longestShapedMessage = 800;
 
 /// A message less the parts that are variable on their face: numbers, addresses, paths, dates and users.
 struct Shape {
@@ -30,7 +31,11 @@ struct ShapeHash {
 /// The start of a message, up to any line end that rsyslog wrote as #012.
 std::string_view shapedPartOf(std::string_view message);
 
-/// Never depends on which digits a number has, or how many: the indexer's cache relies on that.
+using FoldedMessage = std::array<char, longestShapedMessage + 1>;
+/// Quickly shortens each word that has a digit or starts with a slash to one character. Messages that fold to the same
+/// text have the same shape: the indexer's cache relies on that.
+std::string_view foldVariables(std::string_view message, FoldedMessage& buffer);
+
 Shape shapeOf(std::string_view program, std::string_view message, std::optional<LogLevel> statedLevel);
 
 /// Words, and each mark or run of blanks between them.

@@ -1,5 +1,7 @@
 #include "parsers/logs/record_header.h"
 
+#include "parsers/io/clean_text.h"
+
 #include <array>
 
 namespace oddnode {
@@ -55,6 +57,34 @@ bool takeTag(TextCursor& cursor, RecordHeader& header, bool needsPid) {
     return true;
 }
 
+/// Anonymising a log leaves marks such as "<host>" where the host was.
+bool takeTagAfterWord(TextCursor& cursor, RecordHeader& header) {
+    TextCursor ahead = cursor;
+    ahead.takeWord();
+    const bool found = takeTag(ahead, header, !ahead.rest().starts_with("kernel: "));
+    cursor = found ? ahead : cursor;
+    return found;
+}
+
+/// Pacemaker's "program [812] (function) level: ".
+bool takeTagWithFunction(TextCursor& cursor, RecordHeader& header) {
+    TextCursor ahead = cursor;
+    const std::string_view program = ahead.takeWhile(isHostCharacter);
+    ahead.skipSpaces();
+    if (program.empty() || !ahead.take('[') || ahead.takeWhile(isDigit).empty() || !ahead.take("] (")) {
+        return false;
+    }
+    ahead.takeWhile([](char character) { return !isBlank(character); });
+    ahead.skipSpaces();
+    const std::optional<LogLevel> level = levelNamed(ahead.takeWord());
+    if (level) {
+        header.program = program;
+        header.level = level;
+        cursor = ahead;
+    }
+    return level.has_value();
+}
+
 bool readSyslog(TextCursor& cursor, RecordHeader& header) {
     const Stamp& stamp = header.stamp;
     const bool classic = stamp.style == Stamp::Style::MonthName && stamp.time.kind == TimeKind::Yearless;
@@ -65,9 +95,10 @@ bool readSyslog(TextCursor& cursor, RecordHeader& header) {
         ahead.skip(ahead.peekWord().size());
     }
     if (host.empty() || !ahead.take(' ') || (isUpperCase(host.front()) && levelNamed(host))) {
-        return likely && takeTag(cursor, header, !classic);
+        return likely && (takeTag(cursor, header, !classic) || (classic && takeTagAfterWord(cursor, header)));
     }
-    if (!takeTag(ahead, header, !likely && !ahead.rest().starts_with("kernel: ")) && (!classic || stamp.bracketed)) {
+    if (!takeTag(ahead, header, !likely && !ahead.rest().starts_with("kernel: ")) &&
+        !takeTagWithFunction(ahead, header) && (!classic || stamp.bracketed)) {
         return false;
     }
     header.host = host;
@@ -290,7 +321,38 @@ LogLevel levelOfPriority(int priority) {
     return levels.at(static_cast<std::size_t>(priority) % levels.size());
 }
 
+bool HeaderReader::takeLeadingStamp(TextCursor& cursor, Stamp& stamp) {
+    constexpr std::size_t lookahead = 6; // enough to rule out a year or a zone
+    const std::string_view text = cursor.rest();
+    if (!m_stampText.empty() && text.starts_with(m_stampText)) {
+        cursor.skip(m_stampText.size() - lookahead);
+        stamp = m_stamp;
+        return true;
+    }
+    if (!takeStamp(cursor, stamp)) {
+        return false;
+    }
+    if (cursor.rest().size() >= lookahead) {
+        m_stampText = text.substr(0, text.size() - cursor.rest().size() + lookahead);
+        m_stamp = stamp;
+    }
+    return true;
+}
+
+bool isDecorated(std::string_view text) {
+    return contains(text, "\x1B[") || contains(text, "\xC2\xA0");
+}
+
 bool HeaderReader::read(std::string_view line, RecordHeader& header) {
+    if (!isDecorated(line)) {
+        return readPlain(line, header);
+    }
+    const CleanText clean = cleanText(line);
+    m_undecorated = clean.lines.empty() ? std::string_view() : clean.lines.front().text;
+    return readPlain(m_undecorated, header);
+}
+
+bool HeaderReader::readPlain(std::string_view line, RecordHeader& header) {
     TextCursor cursor(line);
     // A crash leaves a run of NULs before the next boot's first line.
     cursor.takeWhile([](char character) { return character == '\0'; });
@@ -301,7 +363,7 @@ bool HeaderReader::read(std::string_view line, RecordHeader& header) {
     header = {};
     takePriority(cursor, header);
     const bool versioned = header.level && cursor.take("1 ");
-    if (takeStamp(cursor, header.stamp) || takeArchivedStamp(cursor, header.stamp)) {
+    if (takeLeadingStamp(cursor, header.stamp) || takeArchivedStamp(cursor, header.stamp)) {
         if (versioned && cursor.take(' ')) {
             readRfc5424(cursor, header);
         } else {

@@ -39,15 +39,26 @@ struct RecordHeader {
 /// From syslog's priority or severity.
 LogLevel levelOfPriority(int priority);
 
+/// Whether the text has a terminal's colour codes or a web page's no-break spaces.
+bool isDecorated(std::string_view text);
+
 /// Each line is judged alone, so a file may change its layout, and may be read from any line on.
 class HeaderReader {
 public:
     /// False when the line starts no record. The header holds until the next call.
     bool read(std::string_view line, RecordHeader& header);
+    /// The same, for a line that is known not to be decorated.
+    bool readPlain(std::string_view line, RecordHeader& header);
 
 private:
     bool readJournalJson(std::string_view line, RecordHeader& header);
 
+    bool takeLeadingStamp(TextCursor& cursor, Stamp& stamp);
+
+    /// A busy log repeats its timestamp for many lines. This holds the last, and what was looked at after it.
+    std::string m_stampText;
+    Stamp m_stamp;
+    std::string m_undecorated;
     QByteArray m_host;
     QByteArray m_program;
     QByteArray m_message;

@@ -1,21 +1,51 @@
 #include "parsers/logs/shape_cache.h"
 
-namespace oddnode {
+#include <cstring>
 
-std::uint64_t ShapeCache::keyOf(const RecordHeader& header) {
-    // Each run of digits becomes one 0. There is no branch to mispredict: a digit after a digit is written over.
-    std::array<char, longestShapedMessage + 1> folded; // NOLINT(cppcoreguidelines-pro-type-member-init)
-    std::size_t length = 0;
-    bool afterDigit = false;
-    for (const char character : header.message.substr(0, longestShapedMessage)) {
-        const bool digit = static_cast<unsigned char>(character - '0') < 10;
-        folded[length] = digit ? '0' : character;
-        length += 1U - (static_cast<unsigned>(digit) & static_cast<unsigned>(afterDigit));
-        afterDigit = digit;
+namespace oddnode {
+namespace {
+
+/// Eight bytes at a time, with every digit taken as 0.
+std::uint64_t hashWithoutDigits(std::string_view text, std::uint64_t hash) {
+    constexpr std::uint64_t eachByte = 0x0101010101010101U;
+    constexpr std::size_t width = sizeof(std::uint64_t);
+    const auto add = [&hash](std::uint64_t bytes) {
+        const std::uint64_t values = bytes ^ (eachByte * '0');
+        const std::uint64_t overNine = ((values & (eachByte * 0x7F)) + (eachByte * (0x7F - 9))) | values;
+        const std::uint64_t digits = (~overNine >> 7U) & eachByte;
+        hash = (hash ^ (bytes & ~(digits * 0x0F))) * 0x9E3779B97F4A7C15U;
+        hash ^= hash >> 29U;
+    };
+    hash += text.size() * 0xBF58476D1CE4E5B9U;
+    std::uint64_t bytes = 0;
+    if (text.size() < width) {
+        for (const char character : text) {
+            bytes = (bytes << 8U) | static_cast<unsigned char>(character);
+        }
+        add(bytes);
+        return hash;
     }
-    const std::hash<std::string_view> hash;
+    for (std::size_t at = 0; at < text.size(); at += width) {
+        std::memcpy(&bytes, text.data() + std::min(at, text.size() - width), width);
+        add(bytes);
+    }
+    return hash;
+}
+
+std::uint64_t keyOf(const RecordHeader& header, std::string_view message) {
     const std::uint64_t level = header.level ? static_cast<std::uint64_t>(*header.level) + 1 : 0;
-    return (hash({folded.data(), length}) + (31 * hash(header.program)) + (level << 1U)) | 1U;
+    return hashWithoutDigits(message, std::hash<std::string_view>()(header.program) + level) | 1U;
+}
+
+} // namespace
+
+std::uint64_t ShapeCache::quickKeyOf(const RecordHeader& header) {
+    return keyOf(header, header.message);
+}
+
+std::uint64_t ShapeCache::broadKeyOf(const RecordHeader& header) {
+    FoldedMessage buffer;
+    return keyOf(header, foldVariables(header.message, buffer));
 }
 
 void ShapeCache::insert(std::uint64_t key, std::uint32_t shape) {

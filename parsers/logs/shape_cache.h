@@ -7,11 +7,14 @@
 
 namespace oddnode {
 
-/// Remembers a number for each message, whatever its digits, so that most lines are never split into words.
+/// Remembers a number for each message, whatever its numbers and paths, so that most lines are never split into words.
 /// Only hashes are kept: two messages are confused about once in 2^64.
 class ShapeCache {
 public:
-    static std::uint64_t keyOf(const RecordHeader& header);
+    /// The same for messages that differ only in which digits they have.
+    static std::uint64_t quickKeyOf(const RecordHeader& header);
+    /// Slower, and the same for messages that fold alike.
+    static std::uint64_t broadKeyOf(const RecordHeader& header);
 
     [[nodiscard]] std::optional<std::uint32_t> find(std::uint64_t key) const {
         const Entry& entry = m_entries[placeOf(key)];

@@ -32,6 +32,7 @@ struct Slot {
 
 struct Variety {
     std::size_t values = 0;
+    /// With those that are masked by now.
     std::size_t names = 0;
     bool masked = false;
 };
@@ -67,6 +68,7 @@ public:
             for (const std::string_view text : tokensOf(shape.view())) {
                 message.push_back(&tokenFor(text));
             }
+            m_originals[&message] = message;
         }
         for (const Atom host : hosts) {
             tokenFor(host.view()).knownName = true;
@@ -114,7 +116,7 @@ public:
             const Variety variety = varietyOf(slot);
             const auto& [message, place] = slot.places.front();
             const bool announced = isInNamePlace(*message, place) && (variety.masked || variety.values >= 4);
-            if (variety.values > 1 && slot.context >= 2 && (announced || (variety.values >= 6 && variety.names >= 3))) {
+            if (variety.values > 1 && slot.context >= 2 && (announced || variety.names >= 3)) {
                 mask(slot);
             }
         }
@@ -209,11 +211,13 @@ private:
             return {.values = 1};
         }
         std::unordered_set<const Token*> values;
+        std::unordered_set<const Token*> originals;
         for (const auto& [message, place] : slot.places) {
             values.insert((*message)[place]);
+            originals.insert(m_originals.at(message)[place]);
         }
         return {.values = values.size(),
-                .names = static_cast<std::size_t>(std::ranges::count_if(values, &Token::mayBeName)),
+                .names = static_cast<std::size_t>(std::ranges::count_if(originals, &Token::mayBeName)),
                 .masked = values.contains(m_mask)};
     }
 
@@ -245,6 +249,7 @@ private:
 
     std::unordered_map<std::string_view, Token> m_tokens;
     std::unordered_map<Atom, Message> m_messages;
+    std::unordered_map<const Message*, Message> m_originals;
     std::vector<std::pair<Message*, std::size_t>> m_pending;
     Token* m_mask;
 };
@@ -255,7 +260,7 @@ std::unordered_map<Atom, Atom> mineTemplates(const std::unordered_set<Atom>& sha
                                              const std::unordered_set<Atom>& hosts, const Progress& progress) {
     Miner miner(shapes, hosts);
     for (const auto pass : {&Miner::maskKnownNames, &Miner::maskAnnouncedNames, &Miner::maskUnknownWords,
-                            &Miner::maskOrdinaryNames, &Miner::maskKnownNames}) {
+                            &Miner::maskOrdinaryNames, &Miner::maskKnownNames, &Miner::maskOrdinaryNames}) {
         if (!progress.cancelled()) {
             (miner.*pass)();
             miner.applyMasks();

@@ -30,7 +30,7 @@ void refill(QComboBox* box, const QString& everything, const QStringList& choice
 FilterBar::FilterBar()
     : m_text(new QLineEdit), m_regex(new QCheckBox("Regex")), m_level(narrowBox("logLevel", "Lowest level shown")),
       m_program(narrowBox("logProgram", "Program")), m_stream(narrowBox("logStream", "Log file")),
-      m_hideUsual(new QCheckBox("&Hide what the good nodes also say")) {
+      m_hideUsual(new QCheckBox("Hide what the good nodes also &say")) {
     m_text->setObjectName("logFilter");
     m_text->setAccessibleName("Filter log lines");
     m_text->setPlaceholderText("Filter lines");

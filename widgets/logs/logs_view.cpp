@@ -223,10 +223,10 @@ void LogsView::takeContents(std::vector<PaneContent> contents) {
         m_panes->goToEnd();
     }
     if (!m_panes->time() && !m_wanted) {
-        for (const Trouble& trouble : m_survey->troubles) {
-            if (trouble.evidence.node == m_nodes.front()) {
-                m_panes->goToLine(trouble.evidence);
-            }
+        const auto isSubjects = [this](const Trouble& trouble) { return trouble.evidence.node == m_nodes.front(); };
+        if (const auto first = std::ranges::find_if(m_survey->troubles, isSubjects);
+            first != m_survey->troubles.end()) {
+            m_panes->goToLine(first->evidence);
         }
     }
     describePlace();

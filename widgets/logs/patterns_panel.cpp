@@ -32,7 +32,7 @@ void PatternsPanel::compare(const LogSurveyPtr& survey, const std::vector<NodeId
         m_model->setTable({});
     }
     if (survey) {
-        m_comparing.start([=](const Progress& /*progress*/) { return comparePatterns(survey, columns, filter); },
+        m_comparing.start([=](const Progress& progress) { return comparePatterns(survey, columns, filter, progress); },
                           [this](PatternTable table) {
                               setHint(table.rows.empty() ? "No pattern passes the filter. Loosen it to see more." : "");
                               m_model->setTable(std::move(table));

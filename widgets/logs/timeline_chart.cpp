@@ -98,8 +98,12 @@ void TimelineChart::drawForeground(QPainter* painter, const QRectF& /*rect*/) {
                              QPointF(xOf(timeAt(m_drag->second)), area.bottom()));
         painter->fillRect(dragged.normalized(), toneBackground(Tone::Accent));
     }
+    if (hasFocus()) {
+        painter->setPen(palette().color(QPalette::Highlight));
+        painter->drawRect(area);
+    }
     if (m_cursor && span().from <= *m_cursor && *m_cursor <= span().to) {
-        painter->setPen(QPen(toneColor(Tone::Accent), hasFocus() ? 2.5 : 1));
+        painter->setPen(QPen(toneColor(Tone::Accent), 1, Qt::DashLine));
         painter->drawLine(QLineF(xOf(*m_cursor), area.top(), xOf(*m_cursor), area.bottom()));
     }
 }

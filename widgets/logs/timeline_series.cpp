@@ -80,6 +80,8 @@ public:
             add(area, name);
             area->setPen(Qt::NoPen);
             area->setBrush(color);
+            // An area's marker has no colour while it takes its shape from the series.
+            m_chart->legend()->markers(area).constFirst()->setShape(QLegend::MarkerShapeRectangle);
         }
     }
 
@@ -125,7 +127,7 @@ public:
         }
         auto* marks = new QScatterSeries;
         marks->setMarkerShape(shapes.at(static_cast<std::size_t>(event)));
-        marks->setMarkerSize(11);
+        marks->setMarkerSize(event == LogEvent::Crash || event == LogEvent::OomKill ? 12 : 16);
         marks->replace(points);
         add(marks, logEventName(event));
         marks->setColor(toneColor(tones.at(static_cast<std::size_t>(event))));

@@ -1,5 +1,7 @@
 #include "models/analysis/logs/log_patterns.h"
 
+#include "models/analysis/logs/log_entries.h"
+
 namespace oddnode {
 namespace {
 
@@ -15,6 +17,47 @@ struct Tally {
 
 using Tallies = std::map<std::uint32_t, Tally>;
 
+/// Each log's templates within the time range, counted when first asked for.
+class UsesInRange {
+public:
+    UsesInRange(std::optional<TimeRange> range, const Progress& progress) : m_range(range), m_progress(&progress) {}
+
+    const std::vector<TemplateUse>& of(const Document& document) {
+        if (!m_range) {
+            return document.templateUses;
+        }
+        const auto [found, added] = m_counted.try_emplace(&document);
+        if (added) {
+            found->second = count(document, *m_range);
+        }
+        return found->second;
+    }
+
+private:
+    [[nodiscard]] std::vector<TemplateUse> count(const Document& document, TimeRange range) const {
+        std::vector<TemplateUse> uses = document.templateUses;
+        for (TemplateUse& use : uses) {
+            use.count = 0;
+        }
+        forEachEntry(*document.log, *m_progress, [&](LineNumber line, const LogEntry& entry) {
+            if (!entry.startsRecord || entry.time < range.from || entry.time > range.to) {
+                return;
+            }
+            const auto use = std::ranges::lower_bound(uses, entry.templateIndex, {}, &TemplateUse::templateIndex);
+            if (use != uses.end() && use->count++ == 0) {
+                use->firstLine = line;
+                use->firstTime = entry.time;
+            }
+        });
+        std::erase_if(uses, [](const TemplateUse& use) { return use.count == 0; });
+        return uses;
+    }
+
+    std::optional<TimeRange> m_range;
+    const Progress* m_progress;
+    std::unordered_map<const Document*, std::vector<TemplateUse>> m_counted;
+};
+
 void addToCell(PatternCell& cell, const NodeLog& own, const TemplateUse& use) {
     if (cell.count == 0 || (use.firstTime && (!cell.firstTime || use.firstTime < cell.firstTime))) {
         cell.firstTime = use.firstTime;
@@ -23,14 +66,15 @@ void addToCell(PatternCell& cell, const NodeLog& own, const TemplateUse& use) {
     cell.count += use.count;
 }
 
-Tallies tallyShown(const LogSurvey& survey, const std::vector<NodeId>& columns, const LogFilter& filter) {
+Tallies tallyShown(const LogSurvey& survey, const std::vector<NodeId>& columns, const LogFilter& filter,
+                   UsesInRange& uses) {
     Tallies tallies;
     for (const NodeLog& own : logsOf(*survey.incident, survey.nodes)) {
         if (!filter.stream.isEmpty() && filter.stream != own.log->info().stream) {
             continue;
         }
         const auto column = static_cast<std::size_t>(std::ranges::find(columns, own.node) - columns.begin());
-        for (const TemplateUse& use : own.document->templateUses) {
+        for (const TemplateUse& use : uses.of(*own.document)) {
             Tally& tally = tallies[use.templateIndex];
             if (!tally.lastNode) {
                 tally.row = {.templateIndex = use.templateIndex,
@@ -47,14 +91,14 @@ Tallies tallyShown(const LogSurvey& survey, const std::vector<NodeId>& columns, 
     return tallies;
 }
 
-void tallyGood(const LogSurvey& survey, Tallies& tallies) {
+void tallyGood(const LogSurvey& survey, UsesInRange& uses, Tallies& tallies) {
     std::set<QString> subjectStreams;
     for (const NodeLog& own : logsOf(*survey.incident, {survey.nodes.front()})) {
         subjectStreams.insert(own.log->info().stream);
     }
     for (const NodeLog& own : logsOf(*survey.incident, survey.good)) {
         const bool shared = subjectStreams.contains(own.log->info().stream);
-        for (const TemplateUse& use : own.document->templateUses) {
+        for (const TemplateUse& use : uses.of(*own.document)) {
             const auto found = tallies.find(use.templateIndex);
             if (found == tallies.end()) {
                 continue;
@@ -98,7 +142,8 @@ qint64 medianOf(std::vector<qint64>& counts, std::size_t nodes) {
 
 } // namespace
 
-PatternTable comparePatterns(const LogSurveyPtr& survey, const std::vector<NodeId>& columns, const LogFilter& filter) {
+PatternTable comparePatterns(const LogSurveyPtr& survey, const std::vector<NodeId>& columns, const LogFilter& filter,
+                             const Progress& progress) {
     constexpr std::size_t mostColumns = 12;
     PatternTable table{.survey = survey, .nodes = {survey->nodes.front()}};
     for (const std::vector<NodeId>* nodes : {&columns, &survey->nodes}) {
@@ -109,8 +154,9 @@ PatternTable comparePatterns(const LogSurveyPtr& survey, const std::vector<NodeI
         }
     }
     const std::vector<LogTemplate>& templates = survey->incident->templates;
-    Tallies tallies = tallyShown(*survey, table.nodes, filter);
-    tallyGood(*survey, tallies);
+    UsesInRange uses(filter.range, progress);
+    Tallies tallies = tallyShown(*survey, table.nodes, filter, uses);
+    tallyGood(*survey, uses, tallies);
     for (auto& [index, tally] : tallies) {
         const LogTemplate& pattern = templates[index];
         const auto matches = [&](Atom text) { return filter.text->matches(text.view()); };

@@ -35,7 +35,8 @@ struct PatternTable {
     std::vector<PatternRow> rows;
 };
 
-/// The filter's text is tried on each template and its first message. Counts cover the whole logs.
-PatternTable comparePatterns(const LogSurveyPtr& survey, const std::vector<NodeId>& columns, const LogFilter& filter);
+/// The filter's text is tried on each template and its first message. Counts cover its time range.
+PatternTable comparePatterns(const LogSurveyPtr& survey, const std::vector<NodeId>& columns, const LogFilter& filter,
+                             const Progress& progress);
 
 } // namespace oddnode
