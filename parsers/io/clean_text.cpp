@@ -66,7 +66,7 @@ void addTagged(TextLine line, std::vector<TextLine>& lines) {
     re2::StringPiece oldRank;
     re2::StringPiece newRank;
     while (RE2::FindAndConsume(&rest, tag, &whole, &oldRank, &newRank)) {
-        line.text = {line.text.data(), whole.data()};
+        line.text = line.text.substr(0, static_cast<std::size_t>(whole.data() - line.text.data()));
         if (!line.text.empty()) {
             lines.push_back(line);
         }

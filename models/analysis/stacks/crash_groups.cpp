@@ -9,6 +9,8 @@ namespace {
 using Form = CrashReport::Form;
 
 constexpr std::uint64_t smallestPage = 4096;
+/// How many candidates a report is held against, so that thousands of distinct crashes take no quadratic time.
+constexpr std::size_t mostTried = 64;
 
 bool agree(Atom one, Atom other) {
     return one.empty() || other.empty() || one == other;
@@ -214,7 +216,7 @@ private:
         }
         std::optional<std::size_t> elsewhere;
         const auto own = m_byNode.find(report.place.node);
-        for (const auto& [place, known] : crashes->second) {
+        for (const auto& [place, known] : crashes->second | std::views::take(mostTried)) {
             const CrashReport& other = reportAt(known);
             // Every abort, and every bad argument to one libc routine, stops at one instruction.
             const bool blamesIt =
@@ -235,7 +237,6 @@ private:
         if (report.form <= Form::Trace || (report.form == Form::Message && report.ending.empty())) {
             return std::nullopt;
         }
-        constexpr std::size_t mostTried = 64;
         for (const std::size_t place : m_byNode[report.place.node] | std::views::take(mostTried)) {
             const CrashReport& first = m_crashes[place].reports.front();
             const bool mayBeThere = !first.pageOffset && modulesAgree(first.module, report.module) &&

@@ -26,7 +26,7 @@ std::optional<ReadFrame> readGdbFrame(std::string_view text) {
     if (!arguments) {
         return {};
     }
-    const std::string_view name = trimmed(std::string_view(start.rest.data(), arguments[0].data()));
+    const std::string_view name = trimmed(upTo(start.rest, arguments[0]));
     if (name.empty() || (notAName.find(name) && !generatedName.at(name))) {
         return {};
     }

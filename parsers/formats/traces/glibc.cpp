@@ -8,9 +8,9 @@ namespace {
 const Pattern address(R"(\[0x[0-9a-f]{5,}\])");
 const Pattern namedSignal(R"(\b(SIG[A-Z]{3,4})\b|(?i:signal):? (\d\d?)\b|(Segmentation fault|Bus error))");
 
-/// The frame that ends with this address. It starts after the blank before its module, and never before `earliest`.
-std::string_view frameEndingIn(std::string_view tail, const char* earliest) {
-    const std::string_view before = trimmed(std::string_view(earliest, tail.data()));
+/// The frame that ends with this address. It starts after the blank before its module, and within `unread`.
+std::string_view frameEndingIn(std::string_view tail, std::string_view unread) {
+    const std::string_view before = trimmed(upTo(unread, tail));
     if (before.empty()) {
         return tail;
     }
@@ -29,18 +29,17 @@ void readHandlerLine(Draft& draft, std::string_view above) {
 }
 
 void read(Builder& out) {
-    const std::string_view text = out.stream().text();
-    const char* earliest = text.data();
+    std::string_view unread = out.stream().text();
     Draft* draft = nullptr;
     bool hasOffset = false;
     for (const std::string_view record : out.stream().records(address)) {
         const std::string_view tail = record.substr(0, record.find(']') + 1);
-        auto frame = readSymbolFrame(frameEndingIn(tail, earliest));
-        const char* const previousEnd = std::exchange(earliest, tail.data() + tail.size());
+        auto frame = readSymbolFrame(frameEndingIn(tail, unread));
+        const std::string_view sinceLast = std::exchange(unread, unread.substr(spanning(unread, tail).size()));
         if (!frame) {
             continue;
         }
-        const std::string_view between(previousEnd, frame->part.data());
+        const std::string_view between = upTo(sinceLast, frame->part);
         if (draft == nullptr || out.current(frame->part, 2) == nullptr || namedSignal.find(between)) {
             draft = &out.begin(frame->part, Draft::Role::Dropped);
             readHandlerLine(*draft, between);

@@ -29,7 +29,7 @@ std::string_view readSymbol(Frame& frame, std::string_view text) {
     const std::string_view call = match ? match[1] : text.substr(0, text.find('\n'));
     std::string_view name = call;
     if (const Match first = arguments.find(call)) {
-        name = {call.data(), first[0].data()};
+        name = upTo(call, first[0]);
         readArguments(call.substr(name.size()), frame.variables);
     }
     frame.function = functionNamed(name);

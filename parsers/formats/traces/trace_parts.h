@@ -33,7 +33,12 @@ std::optional<ReadFrame> readSymbolFrame(std::string_view text);
 
 /// The text from the start of `first` to the end of `last`.
 inline std::string_view spanning(std::string_view first, std::string_view last) {
-    return {first.data(), last.data() + last.size()};
+    return {first.begin(), last.end()};
+}
+
+/// The text before one of its parts.
+inline std::string_view upTo(std::string_view text, std::string_view part) {
+    return {text.begin(), part.begin()};
 }
 
 } // namespace oddnode::traces
