@@ -35,7 +35,7 @@ bool HeaderReader::readJournalJson(std::string_view line, RecordHeader& header) 
     if (!contains(line, "\"__REALTIME_TIMESTAMP\"")) {
         return false;
     }
-    const QJsonObject record = QJsonDocument::fromJson(QByteArray::fromRawData(line.data(), std::ssize(line))).object();
+    const QJsonObject record = QJsonDocument::fromJson(QByteArrayView(line).toByteArray()).object();
     const auto time = fieldTime(record[u"__REALTIME_TIMESTAMP"]);
     if (!time) {
         return false;

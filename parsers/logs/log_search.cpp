@@ -19,13 +19,13 @@ public:
     void startBlock(std::string_view block) { m_rest = block; }
 
     LineNumber addMatch(std::string_view line, LineNumber number) {
-        passTo(line.data(), !isStamped(line));
+        pass(static_cast<std::size_t>(line.data() - m_rest.data()), !isStamped(line));
         m_writer.addLine(line, number);
         m_rest.remove_prefix(std::min(m_rest.find('\n', line.size()), m_rest.size() - 1) + 1);
         return {static_cast<std::uint32_t>(m_writer.lineCount())};
     }
 
-    void finishBlock() { passTo(m_rest.data() + m_rest.size(), true); }
+    void finishBlock() { pass(m_rest.size(), true); }
     [[nodiscard]] Result<SourcePtr> finish() { return m_writer.finish(); }
 
 private:
@@ -33,8 +33,8 @@ private:
         return m_reader.read(line, m_header) && m_header.stamp.time.kind != TimeKind::None;
     }
 
-    void passTo(const char* end, bool needsTime) {
-        std::string_view passed(m_rest.data(), end);
+    void pass(std::size_t bytes, bool needsTime) {
+        std::string_view passed = m_rest.substr(0, bytes);
         m_rest.remove_prefix(passed.size());
         while (passed.size() > sampleSpacing || (needsTime && !passed.empty())) {
             const std::size_t length = std::min(passed.find('\n', sampleSpacing), passed.size() - 1) + 1;

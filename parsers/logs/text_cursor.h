@@ -56,7 +56,7 @@ public:
         while (length < m_rest.size() && accepts(m_rest[length])) {
             ++length;
         }
-        const std::string_view taken(m_rest.data(), length);
+        const std::string_view taken(m_rest.begin(), m_rest.begin() + length);
         m_rest.remove_prefix(length);
         return taken;
     }

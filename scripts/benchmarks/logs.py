@@ -19,8 +19,8 @@ from measure import best_of, run_once
 START = datetime(2025, 3, 10)
 SEARCHES = {
     "absent text": "fallen off the bus",
-    "few lines": r"Removed session 1\d{4}\.",
-    "many lines": r"from 192\.0\.2\.\d+ port",
+    "few lines": r"\[123\d{2}\]: ",
+    "many lines": r"\[\d*7\]: ",
     "alternatives": "(?i)segfault|oom-kill|xid",
     "no literal": r"[A-Z]\d{3}[a-z]{4}",
 }
@@ -29,11 +29,14 @@ SEARCHES = {
 def write_syslog(path: Path, lines: int) -> None:
     rng = random.Random(1)
     templates = "\n".join(family.strip() for family in (SSH, SYSTEM, CLUSTER))
-    bodies = [f"{fields} {message}\n" for _, fields, message in records(templates, 50_000, rng)]
+    # Each line gets a process id of its own, as short-lived daemons do, in place of the one that it was made with.
+    pool = [f"{fields} {message}\n" for _, fields, message in records(templates, 50_000, rng)]
+    bodies = [re.sub(r"^(\S+)\[\d+\]", r"\1[PID]", body) for body in pool]
     with path.open("w") as log:
         for second in range(lines // 100):
             stamp = (START + timedelta(seconds=second)).strftime(SYSLOG_HEADER) + " "
-            log.write(stamp + stamp.join(rng.choices(bodies, k=100)))
+            for body in rng.choices(bodies, k=100):
+                log.write(stamp + body.replace("PID", str(rng.getrandbits(20))))
 
 
 def lines_printed(scratch: Path) -> int:

@@ -25,7 +25,7 @@ constexpr Timestamp dawn(1'773'036'000s);
 
 QByteArray lineAt(int second, const QString& host, const QString& message) {
     const QDateTime time(QDate(2026, 3, 9), QTime(6, 0).addSecs(second), QTimeZone::utc());
-    return QString("%1 %2 %3\n").arg(time.toString(Qt::ISODate), host, message).toUtf8();
+    return QString("%1 %2 %3\n").arg(time.toString("yyyy-MM-dd'T'HH:mm:ss'Z'"), host, message).toUtf8();
 }
 
 /// An hour of logs. Each node ticks at its own rate. cn3 loses a GPU at 06:30, and a job crashes on cn2 at 06:32.

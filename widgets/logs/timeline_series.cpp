@@ -175,9 +175,9 @@ void plotTimeline(QChart& chart, const Timeline& timeline, const LogSurvey* surv
     addTimeAxis(chart, *timeline.span, survey->clock);
     QCategoryAxis* lanes = addAxis(chart, Qt::AlignLeft, static_cast<double>(timeline.lanes.size()));
     double top = 0;
-    for (auto lane = timeline.lanes.rbegin(); lane != timeline.lanes.rend(); ++lane) {
+    for (const TimelineLane& lane : timeline.lanes | std::views::reverse) {
         // Qt Charts reads labels as HTML, and drops one that repeats.
-        const QString name = survey->incident->node(lane->node).name;
+        const QString name = survey->incident->node(lane.node).name;
         const QString shown = QFontMetrics(lanes->labelsFont()).elidedText(name, Qt::ElideMiddle, 130);
         lanes->append(shown.toHtmlEscaped() + QString(lanes->count(), QChar(0x200B)), ++top);
     }
