@@ -53,7 +53,7 @@ QByteArray runProgram(const QStringList& arguments) {
 class CollectClusterTest : public QObject {
     Q_OBJECT
 
-    test::LoopbackCluster m_cluster;
+    std::unique_ptr<test::LoopbackCluster> m_cluster;
     std::unique_ptr<QTemporaryDir> m_scratch;
 
     [[nodiscard]] QString out(const QString& below = {}) const { return m_scratch->filePath("out/" + below); }
@@ -74,9 +74,16 @@ class CollectClusterTest : public QObject {
     }
 
 private slots:
+    void initTestCase() {
+        if (!test::LoopbackCluster::isInstalled()) {
+            QSKIP("sshd is not installed; `scripts/install-packages sshd` adds it, and Debian then starts it");
+        }
+        m_cluster = std::make_unique<test::LoopbackCluster>();
+    }
+
     void init() {
         m_scratch = std::make_unique<QTemporaryDir>();
-        m_cluster.restoreFaults();
+        m_cluster->restoreFaults();
     }
 
     void faultyNodesCostOnlyThemselves_data() { eachTool(); }
@@ -129,7 +136,7 @@ private slots:
         collect(options);
         QVERIFY(planCollection(options).error().contains("never overwritten"));
 
-        m_cluster.heal();
+        m_cluster->heal();
         options.retry = true;
         QCOMPARE(collect(options).keys(), QStringList({"dies", "refuses"}));
         QVERIFY(planCollection(options)->nodes.isEmpty());
@@ -177,7 +184,7 @@ private slots:
         QCOMPARE(model->index(1, 1).data().toString(), "unreachable");
         QVERIFY(loaded.isEmpty());
 
-        m_cluster.heal();
+        m_cluster->heal();
         QTest::mouseClick(button("collectRetry"), Qt::LeftButton);
         QTRY_COMPARE_WITH_TIMEOUT(loaded, m_scratch->filePath("out"), 120'000);
         QVERIFY(manifest("refuses").contains("node\t\tcollected"));

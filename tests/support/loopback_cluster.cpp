@@ -8,6 +8,8 @@
 namespace oddnode::test {
 namespace {
 
+constexpr auto sshd = "/usr/sbin/sshd";
+
 constexpr auto login = R"(case $FAULT in
 hangs) exec sleep 30 ;;
 dies) sh -c "$SSH_ORIGINAL_COMMAND" | sed '/^>file os-release.txt/{n;q}'; kill -KILL "$1" ;;
@@ -16,6 +18,10 @@ floods) printf '>oddnode-reply 1\n>file big\n'; base64 -w 960 /dev/zero | head -
 esac)";
 
 } // namespace
+
+bool LoopbackCluster::isInstalled() {
+    return QFile::exists(sshd);
+}
 
 LoopbackCluster::LoopbackCluster() {
     const QString folder = m_files.path(".");
@@ -42,7 +48,7 @@ LoopbackCluster::LoopbackCluster() {
 
     // Run as root, sshd needs this folder, which its service would have made.
     QDir().mkpath("/run/sshd");
-    m_sshd.start("/usr/sbin/sshd", {"-D", "-e", "-f", m_files.path("sshd_config")});
+    m_sshd.start(sshd, {"-D", "-e", "-f", m_files.path("sshd_config")});
     m_sshd.waitToSay("Server listening");
 }
 

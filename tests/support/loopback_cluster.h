@@ -15,6 +15,8 @@ namespace oddnode::test {
 ///     floods     it never stops sending
 class LoopbackCluster {
 public:
+    static bool isInstalled();
+
     LoopbackCluster();
 
     void heal() const { configureClient(false); }
