@@ -164,7 +164,7 @@ private slots:
                   [](int node) { return gpuReadings(40, "Default").replace("A30", node <= 3 ? "A100" : "A30"); });
         WindowDriver& driver = open(Tab::Compare);
         QCOMPARE(headings("matrix", Qt::Vertical).front(), "pmix");
-        driver.clickCell("matrix", 1, headings("matrix", Qt::Horizontal).indexOf("gpu[01-03]"));
+        driver.clickCell("matrix", 1, static_cast<int>(headings("matrix", Qt::Horizontal).indexOf("gpu[01-03]")));
         QVERIFY(current("matrix").data().toString().contains("A100"));
         QVERIFY(!current("matrix").data(Qt::BackgroundRole).isValid());
         QVERIFY(driver.text("matrixDetail").endsWith("Differs only between cohorts."));

@@ -1,7 +1,5 @@
 #include "models/analysis/diff/alignment.h"
 
-#include <dtl/dtl.hpp>
-
 #include <algorithm>
 #include <numeric>
 #include <unordered_map>
@@ -9,14 +7,12 @@
 namespace oddnode {
 namespace {
 
-/// dtl's cost is quadratic when little is shared, so it never sees more than this of each side at once.
+/// The exact match is quadratic, so it never sees more than this of each side at once.
 constexpr std::size_t longestExactDiff = 500;
 
 struct Item {
     std::size_t key = 0;
     std::size_t place = 0;
-
-    bool operator==(const Item& other) const { return key == other.key; }
 };
 
 using Items = std::span<const Item>;
@@ -49,17 +45,25 @@ void dropUnmatchable(std::vector<Item>& items, Items others) {
     std::erase_if(items, [&](const Item& item) { return !counts.contains(item.key); });
 }
 
+/// The longest common subsequence. Debian 12's dtl would do this, but does not compile with Clang 19.
 void matchExactly(Items left, Items right, Matches& matches) {
-    dtl::Diff<Item> diff({left.begin(), left.end()}, {right.begin(), right.end()});
-    diff.compose();
-    std::size_t l = 0;
-    std::size_t r = 0;
-    for (const auto& [item, edit] : diff.getSes().getSequence()) {
-        if (edit.type == dtl::SES_COMMON) {
-            matches.emplace_back(left[l].place, right[r].place);
+    const std::size_t width = right.size() + 1;
+    std::vector<std::uint16_t> longestFrom((left.size() + 1) * width);
+    for (std::size_t l = left.size(); l-- > 0;) {
+        for (std::size_t r = right.size(); r-- > 0;) {
+            const std::size_t at = l * width + r;
+            longestFrom[at] = left[l].key == right[r].key ? longestFrom[at + width + 1] + 1
+                                                          : std::max(longestFrom[at + width], longestFrom[at + 1]);
         }
-        l += edit.type == dtl::SES_ADD ? 0 : 1;
-        r += edit.type == dtl::SES_DELETE ? 0 : 1;
+    }
+    for (std::size_t l = 0, r = 0; l < left.size() && r < right.size();) {
+        if (left[l].key == right[r].key) {
+            matches.emplace_back(left[l++].place, right[r++].place);
+        } else if (longestFrom[(l + 1) * width + r] >= longestFrom[l * width + r + 1]) {
+            ++l;
+        } else {
+            ++r;
+        }
     }
 }
 

@@ -45,14 +45,14 @@ Forest forestOf(const ProcessTree* tree, bool flat) {
         return programName(forest.processes[place].command).view().starts_with('[');
     };
     for (std::size_t place = 0; place < forest.processes.size(); ++place) {
-        const std::optional<std::size_t> parent = forest.processes[place].parent;
+        const std::size_t parent = forest.processes[place].parent.value_or(place);
         if (isKernel(place)) {
             forest.kernelThreads.push_back(place);
-        } else if (flat || !parent || forest.processes[*parent].pid == 1 || isKernel(*parent) ||
+        } else if (flat || parent == place || forest.processes[parent].pid == 1 || isKernel(parent) ||
                    isTooDeep(forest.processes, place)) {
             forest.roots.push_back(place);
         } else {
-            forest.children[*parent].push_back(place);
+            forest.children[parent].push_back(place);
         }
     }
     return forest;
@@ -84,7 +84,8 @@ public:
     Aligner(const FactTable& facts, const NodeProcesses& left, const NodeProcesses& right)
         : m_facts(&facts), m_nodes{left.node, right.node}, m_compares(left.tree != nullptr && right.tree != nullptr),
           m_noise({nameOf(0), nameOf(1)}) {
-        const bool flat = m_compares && hasParents(*left.tree) != hasParents(*right.tree);
+        const bool flat =
+            left.tree != nullptr && right.tree != nullptr && hasParents(*left.tree) != hasParents(*right.tree);
         m_forests = {forestOf(left.tree, flat), forestOf(right.tree, flat)};
     }
 

@@ -62,7 +62,7 @@ QString rankSet(const Tasks& tasks) {
     for (auto rank = ranks.begin(); rank != ranks.end();) {
         const int first = *rank;
         int last = first;
-        while (++rank != ranks.end() && *rank - 1 == last) {
+        for (++rank; rank != ranks.end() && *rank - 1 == last; ++rank) {
             last = *rank;
         }
         runs << (first == last ? QString::number(first) : QString("%1-%2").arg(first).arg(last));

@@ -38,6 +38,7 @@ std::vector<Place> placesOf(const Tasks& job) {
             .first->second.tasks.push_back(task);
     }
     std::vector<Place> places;
+    places.reserve(byPath.size());
     for (auto& [path, place] : byPath) {
         places.push_back(std::move(place));
     }

@@ -45,6 +45,31 @@ std::map<DocumentPtr, std::size_t> countDifferingFacts(const Analysis& analysis,
     return counts;
 }
 
+/// With the score of the first finding about the subject that cites each.
+std::map<DocumentPtr, double> citedFiles(const Analysis& analysis, NodeId subject) {
+    std::map<DocumentPtr, double> citedBy;
+    for (const Finding& finding : analysis.findings) {
+        if (std::ranges::binary_search(finding.nodes, subject)) {
+            for (const Evidence& evidence : finding.evidence) {
+                // Two logs differ in nearly every line, and the Logs tab compares them better.
+                const bool isState = evidence.document && evidence.document->isText && !evidence.document->log;
+                citedBy.try_emplace(evidence.document, isState ? finding.score : 0);
+            }
+        }
+    }
+    return citedBy;
+}
+
+void mentionFacts(ComparisonRow& row, const Document& document, std::size_t differing) {
+    if (differing > 0) {
+        row.change = Change::Differs;
+        row.cells[1].text = "differs in " + counted(differing, "fact");
+        row.tinted = true;
+    } else if (row.change == Change::Differs && !document.facts.empty()) {
+        row.cells[1].text = "differs, but in no compared fact";
+    }
+}
+
 ComparisonRow rowOf(NodeId node, const DocumentPtr& document, std::size_t side) {
     ComparisonRow row{.cells = {{document->role.isEmpty() ? document->source->name() : document->role},
                                 {},
@@ -94,13 +119,7 @@ ComparisonRows fileRows(const Analysis& analysis, NodeId subject, NodeId referen
             const bool isText = document->isText && other->isText;
             row.change = isText ? compareDocuments(*document, *other, noise, progress) : Change::Unknown;
             row.cells[1] = {.text = isText ? describe(row.change) : "not text", .evidence = Evidence{reference, other}};
-            if (const std::size_t count = differingFacts[document]; count > 0) {
-                row.change = Change::Differs;
-                row.cells[1].text = "differs in " + counted(count, "fact");
-                row.tinted = true;
-            } else if (row.change == Change::Differs && !document->facts.empty()) {
-                row.cells[1].text = "differs, but in no compared fact";
-            }
+            mentionFacts(row, *document, differingFacts[document]);
         } else {
             markLone(left);
         }
@@ -111,15 +130,7 @@ ComparisonRows fileRows(const Analysis& analysis, NodeId subject, NodeId referen
             markLone(right);
         }
     }
-    std::map<DocumentPtr, double> citedBy;
-    for (const Finding& finding : analysis.findings) {
-        if (std::ranges::binary_search(finding.nodes, subject)) {
-            for (const Evidence& evidence : finding.evidence) {
-                citedBy.try_emplace(evidence.document,
-                                    evidence.document && evidence.document->isText ? finding.score : 0);
-            }
-        }
-    }
+    std::map<DocumentPtr, double> citedBy = citedFiles(analysis, subject);
     std::ranges::stable_sort(rows, {}, [&](const ComparisonRow& row) {
         const std::optional<Evidence>& file = row.cells[0].evidence;
         return std::tuple(file ? -citedBy[file->document] : 0, !file || differingFacts[file->document] == 0,
