@@ -228,7 +228,8 @@ system_log() {
     if [ -n "$(journalctl -q --system -n 1 2>/dev/null)" ]; then
         journalctl -q --system --no-pager -o short-iso-precise --since "@$since" -n 200000
     elif ! first_log /var/log/messages /var/log/syslog 2>/dev/null; then
-        dmesg >/dev/null && dmesg --time-format iso | recent
+        # In syslog's layout, so that it lines up with the nodes that have one.
+        dmesg >/dev/null && dmesg --time-format iso | awk -v host="$host" '/^[0-9]/ { sub(/ /, " " host " kernel: ") } 1' | recent
     fi
 }
 
