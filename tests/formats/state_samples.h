@@ -10,8 +10,8 @@ namespace oddnode::test {
 
 /// tests/fixtures/formats/FORMAT/NAME.txt, with what NAME.expect says of it.
 struct Sample {
-    explicit Sample(const QString& sampleName)
-        : name(sampleName), text(readFile(folder() + name + ".txt")), role(name.section('/', 1) + ".txt"),
+    explicit Sample(QString sampleName)
+        : name(std::move(sampleName)), text(readFile(folder() + name + ".txt")), role(name.section('/', 1) + ".txt"),
           expected(QString(readFile(folder() + name + ".expect")).split('\n', Qt::SkipEmptyParts)) {
         if (expected.first().startsWith("role ")) {
             role = expected.takeFirst().section(' ', 1);

@@ -23,9 +23,11 @@ public:
             return true;
         }
         const Words words = splitWords(text);
-        if (isOneOf(words.front(), "GPU Device")) {
-            m_table =
-                contains(text, "VRAM%") ? Table::Concise : (contains(text, "VBIOS") ? Table::Hardware : Table::Other);
+        const bool isHeader = isOneOf(words.front(), "GPU Device");
+        if (isHeader && contains(text, "VRAM%")) {
+            m_table = Table::Concise;
+        } else if (isHeader) {
+            m_table = contains(text, "VBIOS") ? Table::Hardware : Table::Other;
         } else if (text.starts_with('=') && std::ranges::any_of(text, isLetter)) {
             m_table = Table::Other;
         } else if (isDigits(words.front()) && words.size() > 6 && m_table != Table::Other) {

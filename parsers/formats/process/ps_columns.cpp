@@ -152,7 +152,8 @@ PsLayout psLayoutOfRow(Text row) {
     };
     static const RE2 ttyThenTime(R"(\s(?:\?\??|pts/\d+|tty\w+)\s+(?:\S+\s+){0,3}[\d-]+:\d\d(?::\d\d)?(?:\s|$))");
     Text rest = row;
-    if ((!isDigits(takeWord(rest)) && !isDigits(takeWord(rest))) || !contains(rest, ":") ||
+    const Text first = takeWord(rest);
+    if ((!isDigits(first) && !isDigits(takeWord(rest))) || !contains(rest, ":") ||
         !RE2::PartialMatch(re2Text(row), ttyThenTime)) {
         return {};
     }
