@@ -9,10 +9,12 @@ namespace {
 /// Through the text parser, so that it lines up with a collected /proc/PID/environ and the same variables are noise.
 void addEnvironment(Document& document, const CoreSummary& summary, const QString& program) {
     std::vector<std::string> texts;
+    texts.reserve(summary.environment.size());
     for (const auto& [name, value] : summary.environment) {
         texts.push_back(QString(name + '=' + value).replace('\n', ' ').toStdString());
     }
     std::vector<TextLine> lines;
+    lines.reserve(texts.size());
     for (const std::string& text : texts) {
         lines.push_back({text, {static_cast<std::uint32_t>(lines.size() + 1)}});
     }

@@ -2,6 +2,7 @@
 
 #include "models/analysis/diff/stack_alignment.h"
 #include "models/analysis/process_identity.h"
+#include "models/analysis/stacks/blame_knowledge.h"
 #include "models/items/comparison/stack_rows.h"
 
 namespace oddnode {
@@ -11,16 +12,16 @@ constexpr std::uint32_t mostFramesRead = 64;
 
 using Entries = std::map<QString, QString>;
 
-/// Loading reads the variables of the first few threads only.
+/// Loading reads the variables of the first few threads only. Those of libc always differ, and are left out.
 Result<void> readVariables(Evidence& stack, CoreInspector& inspector, Progress& progress) {
-    const auto hasVariables = [](const Frame& frame) { return !frame.variables.empty(); };
-    if (std::ranges::any_of(stackOf(stack).frames, hasVariables)) {
-        return {};
-    }
     const auto filled = std::make_shared<Document>(*stack.document);
     const auto thread = static_cast<std::uint32_t>(stack.stack.value_or(0));
     std::vector<Frame>& frames = filled->stacks.at(thread).frames;
     for (std::uint32_t place = 0; place < frames.size() && place < mostFramesRead; ++place) {
+        frames[place].variables.clear();
+        if (kindOf(frames[place], stackOf(stack).dialect) != FrameKind::Program) {
+            continue;
+        }
         const auto values = inspector.values(*stack.document, {{thread, place}}, progress);
         if (!values) {
             return failure(values.error());

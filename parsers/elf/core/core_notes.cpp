@@ -14,7 +14,6 @@ constexpr std::uint64_t statusThread = 32;
 constexpr std::uint64_t statusRegisters = 112;
 constexpr std::uint64_t x86FsBase = statusRegisters + (21 * wordSize);
 constexpr std::uint64_t infoPid = 24;
-constexpr std::uint64_t infoParent = 28;
 constexpr std::uint64_t infoName = 40;
 constexpr std::uint64_t infoCommand = 56;
 
@@ -32,7 +31,6 @@ void addThread(CoreNotes& notes, std::string_view status, const Machine& machine
 
 void addProcess(CoreNotes& notes, std::string_view info) {
     notes.pid = load<std::int32_t>(info, infoPid);
-    notes.parentPid = load<std::int32_t>(info, infoParent);
     notes.shortName = untilNul(slice(info, infoName, 16));
     notes.shortCommand = trimmed(untilNul(slice(info, infoCommand, 80)));
 }

@@ -47,7 +47,6 @@ struct CoreNotes {
     std::vector<ThreadNote> threads;
     std::optional<SignalInfo> signal;
     std::optional<std::int32_t> pid;
-    std::optional<std::int32_t> parentPid;
     std::string shortName;
     /// At most 80 bytes.
     std::string shortCommand;

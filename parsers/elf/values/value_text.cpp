@@ -24,7 +24,7 @@ QString escaped(std::string_view bytes) {
     const QString decoded = toQString(bytes);
     const bool isUtf8 = !decoded.contains(QChar::ReplacementCharacter);
     QString text;
-    for (const QChar character : isUtf8 ? decoded : QString::fromLatin1(bytes.data(), std::ssize(bytes))) {
+    for (const QChar character : isUtf8 ? decoded : QString::fromLatin1(QByteArrayView(bytes))) {
         if (const qsizetype special = QStringView(u"\n\t\r\"\\").indexOf(character); special >= 0) {
             text += '\\' + QString(QChar("ntr\"\\"[special]));
         } else if (character.unicode() < ' ' ||
