@@ -11,9 +11,10 @@ namespace oddnode {
 void OwnStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                              const QWidget* widget) const {
     QProxyStyle::drawPrimitive(element, option, painter, widget);
-    if ((element == PE_IndicatorCheckBox || element == PE_IndicatorRadioButton) && isDarkPalette()) {
+    const bool isRound = element == PE_IndicatorRadioButton;
+    if ((isRound || element == PE_IndicatorCheckBox || element == PE_PanelMenu) && isDarkPalette()) {
         const QRectF box = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
-        const double radius = element == PE_IndicatorCheckBox ? 1 : box.width() / 2;
+        const double radius = isRound ? box.width() / 2 : 1;
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
         painter->setPen(option->palette.color(QPalette::Mid));
@@ -39,6 +40,9 @@ QIcon OwnStyle::standardIcon(StandardPixmap icon, const QStyleOption* option, co
 
 int OwnStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                         QStyleHintReturn* returned) const {
+    if (hint == SH_DialogButtonBox_ButtonsHaveIcons) {
+        return 0;
+    }
     if (hint == SH_Table_GridLineColor) {
         return static_cast<int>(isDarkPalette() ? qRgb(0x34, 0x38, 0x3e) : qRgb(0xe0, 0xe2, 0xe6));
     }
