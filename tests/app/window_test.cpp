@@ -159,8 +159,7 @@ private slots:
         driver.writeNote("only when a GPU is hot");
 
         driver.press({"Ctrl+E"});
-        driver.find<QLineEdit>("exportPath")->setText(m_folder->filePath("report.html"));
-        driver.click("exportButton");
+        driver.enter(driver.find<QLineEdit>("exportPath"), m_folder->filePath("report.html"));
         QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(m_folder->filePath("report.html")), WindowDriver::patience);
         const QByteArray report = readFile(m_folder->filePath("report.html"));
         for (const char* part : {"gpumond crashed in describeGpu", "only when a GPU is hot", "Ruled out",

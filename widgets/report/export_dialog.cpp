@@ -39,7 +39,6 @@ public:
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
         m_export = buttons->addButton("&Export", QDialogButtonBox::AcceptRole);
         m_export->setObjectName("exportButton");
-        m_export->setDefault(true);
 
         auto* layout = new QVBoxLayout(this);
         layout->addWidget(makeDestination());
@@ -47,6 +46,8 @@ public:
         layout->addWidget(m_message);
         layout->addWidget(m_bar);
         layout->addWidget(buttons);
+        // This holds only once the button is inside the dialog.
+        m_export->setDefault(true);
 
         connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::start);
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
