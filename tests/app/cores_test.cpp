@@ -101,7 +101,7 @@ class CoresTest : public QObject {
 private slots:
     void initTestCase() {
         m_faults = buildFixture("faults.c", m_scratch.filePath("bin/faults"));
-        m_readCore = coreOf({m_faults, "read", QString(100, 'x'), "two words"}, m_scratch.filePath("read"));
+        m_readCore = coreOf({m_faults, "read", QString(100, 'x'), "--last"}, m_scratch.filePath("read"));
     }
 
     void explainsTheFault_data() {
@@ -163,7 +163,7 @@ private slots:
     void readsTheWholeCommandLineAndEnvironment() {
         REQUIRE_CORE(m_readCore)
         const DocumentPtr core = load(m_readCore);
-        QCOMPARE(core->core->argv, QStringList({m_faults, "read", QString(100, 'x'), "two words"}));
+        QCOMPARE(core->core->argv, QStringList({m_faults, "read", QString(100, 'x'), "--last"}));
         QVERIFY(std::ranges::count(core->core->environment, std::pair<QString, QString>("SITE", "north")) == 1);
         QVERIFY(std::ranges::count(core->facts, Atom("process/faults/env/SITE"), &Fact::key) == 1);
         const CoreModule& program = core->core->modules.at(0);
