@@ -29,14 +29,15 @@ Autosave::Autosave() : m_path(autosaveFolder() + "/" + QUuid::createUuid().toStr
 }
 
 void Autosave::write(Case contents, const Checksums& known, const QString& caseFile) {
-    if (!m_lock) {
-        // Pastes and notes may hold secrets.
-        QDir().mkpath(autosaveFolder());
-        QFile::setPermissions(autosaveFolder(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-        m_lock = lockCopy(m_path);
-    }
     contents.layout[caseFileKey] = caseFile;
     m_writer.start([this, path = m_path, contents = std::move(contents), known] {
+        if (!m_lock) {
+            // Pastes and notes may hold secrets.
+            const QString folder = QFileInfo(path).path();
+            QDir().mkpath(folder);
+            QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+            m_lock = lockCopy(path);
+        }
         if (const auto written = writeCase(path, contents, known); !written) {
             emit failed(written.error());
         }
@@ -44,9 +45,7 @@ void Autosave::write(Case contents, const Checksums& known, const QString& caseF
 }
 
 void Autosave::remove() {
-    if (m_lock) {
-        m_writer.start([path = m_path] { QFile::remove(path); });
-    }
+    m_writer.start([path = m_path] { QFile::remove(path); });
 }
 
 QFileInfoList Autosave::abandoned() {
@@ -62,13 +61,13 @@ void Autosave::discard(const QString& abandonedCopy) {
 }
 
 bool Autosave::adopt(const QString& abandonedCopy) {
-    auto lock = lockCopy(abandonedCopy);
+    const std::shared_ptr<QLockFile> lock = lockCopy(abandonedCopy);
     if (!lock) {
         return false;
     }
     remove();
     m_path = abandonedCopy;
-    m_lock = std::move(lock);
+    m_writer.start([this, lock] { m_lock = lock; });
     return true;
 }
 

@@ -33,7 +33,8 @@ signals:
 
 private:
     QString m_path;
-    std::unique_ptr<QLockFile> m_lock;
+    /// Only the writer touches it, since taking a lock waits for the disk.
+    std::shared_ptr<QLockFile> m_lock;
     /// Last, so that it finishes its work before the lock goes.
     QThreadPool m_writer;
 };
