@@ -51,6 +51,10 @@ Result<void> writeFiles(const QMap<QString, QByteArray>& files, const QDir& fold
     return {};
 }
 
+QString cacheFolder() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/oddnode/";
+}
+
 } // namespace
 
 Result<void> unpackDemo(const QString& folder) {
@@ -64,6 +68,10 @@ Result<void> unpackDemo(const QString& folder) {
     return writeFiles(files, folder);
 }
 
+bool isCachedDemo(const QString& path) {
+    return path.startsWith(cacheFolder()) && path.endsWith("/demo");
+}
+
 Result<QString> cachedDemo() {
     // Named after the content, so that another version's demo is neither mixed with it nor replaced.
     const auto files = demoFiles();
@@ -71,8 +79,7 @@ Result<QString> cachedDemo() {
     for (const QByteArray& content : files) {
         hash.addData(content);
     }
-    QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/oddnode/" +
-                     hash.result().toHex().left(8) + "/demo";
+    QString folder = cacheFolder() + hash.result().toHex().left(8) + "/demo";
     return writeFiles(files, folder).map([&] { return folder; });
 }
 

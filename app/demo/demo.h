@@ -9,5 +9,6 @@ Result<void> unpackDemo(const QString& folder);
 
 /// Unpacks it into the user's cache, where a saved case finds it again, and returns that folder.
 Result<QString> cachedDemo();
+bool isCachedDemo(const QString& path);
 
 } // namespace oddnode

@@ -7,7 +7,6 @@
 #include "widgets/common/prompts.h"
 
 #include <QMimeData>
-#include <QStandardPaths>
 #include <QUrl>
 
 namespace oddnode {
@@ -23,11 +22,6 @@ QString unusedPasteName(const std::vector<Input>& inputs) {
             return name;
         }
     }
-}
-
-bool isCachedDemo(const QString& path) {
-    const QString cache = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/oddnode/";
-    return path.startsWith(cache) && path.endsWith("/demo");
 }
 
 QString firstLines(const QString& text) {

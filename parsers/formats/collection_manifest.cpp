@@ -26,7 +26,8 @@ std::size_t readCollectionManifest(const Input& input, Output& output) {
             break;
         }
         if (fields[2] != "collected") {
-            const auto cause = causes.find(fields[2]);
+            // However a whole node failed, what it did not send is unknown.
+            const auto cause = causes.find(fields[0] == "node" ? "unreachable" : fields[2]);
             output.document().gaps.push_back({Atom(fields[1]), toQString(fields[0]),
                                               cause == causes.end() ? Gap::Cause::Failed : cause->second,
                                               input.line(at)});

@@ -3,6 +3,7 @@
 #include "parsers/io/file_source.h"
 
 #include <QFile>
+#include <QRegularExpression>
 #include <QTemporaryDir>
 
 #include <fcntl.h>
@@ -153,6 +154,12 @@ Result<SourcePtr> SpoolWriter::finish(const QString& name) {
     }
     if (m_ownPath.isEmpty()) {
         return std::make_shared<SpooledSource>(name, m_spool, std::move(m_extents), m_size);
+    }
+    // A pasted trace finds its program by name. Only plain characters of that name reach the disk.
+    static const QRegularExpression plainName(R"((?:^|/)(\w[\w.+-]{0,200})\z)");
+    if (const auto plain = plainName.match(name); plain.hasMatch() && QDir().mkdir(m_ownPath + ".d")) {
+        const QString named = m_ownPath + ".d/" + plain.captured(1);
+        m_ownPath = QFile::rename(m_ownPath, named) ? named : m_ownPath;
     }
     return fileSource(m_ownPath, name).map([this](const SourcePtr& file) {
         // The deleter owns nothing but keeps the folder alive.

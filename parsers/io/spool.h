@@ -7,7 +7,7 @@
 namespace oddnode {
 
 /// Private temporary storage for bytes that have no file of their own. It lasts as long as a source made from it.
-/// No name from the evidence ever becomes a path. Safe to use from several threads.
+/// No name from the evidence can lead out of it. Safe to use from several threads.
 class Spool;
 
 std::shared_ptr<Spool> makeSpool();

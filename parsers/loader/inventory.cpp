@@ -13,7 +13,7 @@ namespace oddnode {
 namespace {
 
 constexpr int deepestNesting = 4;
-constexpr qint64 largestWideText = qint64{256} << 20U;
+constexpr qint64 largestRewrittenText = qint64{256} << 20U;
 
 QString withoutPackingSuffix(QString path) {
     static const QRegularExpression suffix(R"((?<=[^/])(\.tar)?\.(gz|xz|zst|bz2|lz4|zip|tar|tgz|txz|tbz2?)$)");
@@ -24,6 +24,10 @@ QString withoutPackingSuffix(QString path) {
 bool isNoEvidence(QStringView path) {
     const QStringView name = path.mid(path.lastIndexOf('/') + 1);
     return name == u".DS_Store" || name == u"Thumbs.db" || name.startsWith(u"._") || name.endsWith(u".oddnode");
+}
+
+bool endsLinesWithCr(const QByteArray& head) {
+    return !head.contains('\n') && head.count('\r') > 1;
 }
 
 /// Turns one file into its entries.
@@ -46,8 +50,8 @@ struct Opener {
         const ContentKind kind = contentKind(viewOf(*head));
         if (kind == ContentKind::Packed) {
             openPacked(withoutPackingSuffix(path), source, depth);
-        } else if (kind == ContentKind::WideText) {
-            openWideText(path, *source);
+        } else if (kind == ContentKind::WideText || (kind == ContentKind::Text && endsLinesWithCr(*head))) {
+            openRewritten(path, *source);
         } else {
             entries.push_back({path, source, kind});
         }
@@ -73,12 +77,16 @@ struct Opener {
         }
     }
 
-    void openWideText(const QString& path, const Source& source) {
-        const Result<QByteArray> bytes = source.size() > largestWideText
-                                             ? failure("is UTF-16 text of over 256 MB. Convert it to UTF-8 with iconv.")
-                                             : source.read(0, source.size());
+    /// Everything after this reads UTF-8 whose lines end in LF.
+    void openRewritten(const QString& path, const Source& source) {
+        const Result<QByteArray> bytes =
+            source.size() > largestRewrittenText
+                ? failure("is over 256 MB, in UTF-16 or with CR line ends. Save it as UTF-8 with LF line ends.")
+                : source.read(0, source.size());
         if (bytes) {
-            entries.push_back({path, memorySource(source.name(), QTextStream(*bytes).readAll().toUtf8())});
+            QByteArray text = QTextStream(*bytes).readAll().toUtf8();
+            entries.push_back(
+                {path, memorySource(source.name(), text.contains('\n') ? text : text.replace('\r', '\n'))});
         } else {
             problems.push_back({source.name(), bytes.error()});
         }

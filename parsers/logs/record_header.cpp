@@ -243,13 +243,13 @@ void readBody(TextCursor& cursor, RecordHeader& header) {
     }
     cursor.takeOneOf(":|");
     cursor.skipSpaces();
-    if ((stamp.yearFollowsTime && readLsf(cursor, header)) || readSyslog(cursor, header) ||
-        readLibraryDebug(cursor, header)) {
+    if (!stamp.isKernelIso && ((stamp.yearFollowsTime && readLsf(cursor, header)) || readSyslog(cursor, header) ||
+                               readLibraryDebug(cursor, header))) {
         return;
     }
     const bool ctime =
         stamp.bracketed && stamp.yearFollowsTime && !(cursor.peek() == '[' && levelNamed(cursor.peekWord()));
-    if (stamp.time.kind == TimeKind::Uptime || ctime) {
+    if (stamp.time.kind == TimeKind::Uptime || ctime || stamp.isKernelIso) {
         header.layout = LogLayout::Dmesg;
         header.program = "kernel";
         return;

@@ -251,6 +251,8 @@ bool takeNumericStamp(TextCursor& cursor, Stamp& stamp) {
         dated = cursor.takeOneOf("-/.") && cursor.takeNumber(date.month, 1, 2) && cursor.take(mark) &&
                 cursor.takeNumber(date.day, 1, 2);
         stamp.style = cursor.peek() == 'T' ? Stamp::Style::Iso : Stamp::Style::Other;
+        stamp.isKernelIso =
+            cursor.peek(9) == ',' && cursor.peek() == 'T' && (cursor.peek(16) == '+' || cursor.peek(16) == '-');
     } else if (digits == 8) {
         date = packedDate(first, 0);
         dated = mark != ' ';

@@ -29,6 +29,8 @@ struct Stamp {
     Style style = Style::Other;
     bool bracketed = false;
     bool yearFollowsTime = false;
+    /// As only dmesg writes it: "2026-03-09T06:07:08,123456+00:00".
+    bool isKernelIso = false;
     /// The distance from UTC, when one other than zero is written.
     std::int16_t offsetMinutes = 0;
 };

@@ -216,6 +216,18 @@ private slots:
         QCOMPARE(analysis->findings.at(1).kind, FindingKind::Crash);
     }
 
+    void aSilentNodeIsNoHealthyPeer() {
+        Fleet fleet = modelFleet(5, 1);
+        for (ModelNode& node : fleet) {
+            node.log(segfault);
+        }
+        fleet[0].files = {{"oddnode-collection.tsv", "oddnode-collection\t1\nnode\t\tunreachable\tno route\n"}};
+        fleet[1].files = {{"oddnode-collection.tsv", "oddnode-collection\t1\nnode\t\tfailed\tcancelled\n"}};
+        const AnalysisPtr analysis = rank(fleet);
+        QCOMPARE(anomalous(*analysis), "n[01-02]");
+        QVERIFY(analysis->verdict.contains("no complete answer"));
+    }
+
     void cohortsAreComparedWithinThemselves() {
         Fleet fleet = modelFleet(10, 1);
         for (ModelNode& node : std::span(fleet).first(4)) {

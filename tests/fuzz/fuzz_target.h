@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 namespace oddnode::fuzz {
 
 inline std::string_view textOf(const std::uint8_t* data, std::size_t size) {
-    return {static_cast<const char*>(static_cast<const void*>(data)), size};
+    return {reinterpret_cast<const char*>(data), size};
 }
 
 inline void require(bool holds, std::source_location where = std::source_location::current()) {

@@ -162,6 +162,13 @@ private slots:
         QCOMPARE(problems(*incident), "");
     }
 
+    void anUnpackedProgramKeepsItsName() {
+        writeArchive(at("f.tar"),
+                     {{"a1/bin/solver", "\177ELF and the rest"}, {"a1/s", swappiness(1)}, {"a2/s", swappiness(2)}});
+        const IncidentPtr incident = open({"f.tar"});
+        QVERIFY(incident->nodes[0].documents[0]->source->localPath().endsWith("/solver"));
+    }
+
     void namesSosreportsByHost() {
         writeArchive(at("one.tar.xz"), sosreport("sosreport-x-1", "alpha", 1));
         writeArchive(at("two.tar.xz"), sosreport("sosreport-x-2", "beta", 2));
@@ -213,6 +220,8 @@ private slots:
             writeFile(at("n1/s.txt"), QStringEncoder(encoding, QStringEncoder::Flag::WriteBom).encode(text));
             QCOMPARE(summary(*open({"n1"})), "n1=7@1");
         }
+        writeFile(at("n1/s.txt"), QByteArray("\n" + swappiness(7)).replace('\n', '\r'));
+        QCOMPARE(summary(*open({"n1"})), "n1=7@2");
     }
 
     void followsTheAdminsEdits() {

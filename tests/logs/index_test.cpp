@@ -111,6 +111,8 @@ private slots:
             "}",
             "journal-json|2026-03-09 06:07:08.250|lim|2|hi");
         row("dmesg -T", "[Mon Mar  9 06:07:08 2026] hello", "dmesg|2026-03-09 06:07:08.000|kernel|1|hello");
+        row("dmesg ISO", "2026-03-09T06:07:08,250000+00:00 eth0 link: up",
+            "dmesg|2026-03-09 06:07:08.250|kernel|1|eth0 link: up");
         row("Slurm", "[2026-03-09T06:07:08.125] [88.batch] error: hello", "slurm-log|2026-03-09 06:07:08.125||3|hello");
         row("LSF", "Mar  9 06:07:08 2026 4410 4 10.1 hello", "lsf-log|2026-03-09 06:07:08.000||2|hello");
         row("PBS", "03/09/2026 06:07:08;0008;pbs_mom;Job;7.head;a;b", "pbs-log|2026-03-09 06:07:08.000|pbs_mom|1|a;b");

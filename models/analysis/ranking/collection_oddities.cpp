@@ -22,7 +22,7 @@ GapKind kindOf(Gap::Cause cause) {
     case Gap::Cause::TimedOut:
         return {"timed out", "%1 hung on %2", 28, true};
     case Gap::Cause::Unreachable:
-        return {"unreachable", "%2 gave no complete answer (%1)", 20, true};
+        return {"unreachable", "The %1 gave no complete answer: %2", 20, true};
     case Gap::Cause::Failed:
         break;
     }

@@ -1,3 +1,4 @@
+#include "models/analysis/ranking/log_streams.h"
 #include "models/analysis/ranking/oddity.h"
 #include "models/analysis/ranking/outliers.h"
 #include "models/analysis/ranking/wording.h"
@@ -6,81 +7,7 @@
 namespace oddnode {
 namespace {
 
-/// One node's files of one stream, such as messages and messages.1.
-struct NodeLog {
-    NodeId node;
-    std::vector<DocumentPtr> documents;
-    /// How much it says compared with its peers, so that a longer or busier log is not odd for that alone.
-    double volume = 1;
-};
-
-struct Use {
-    /// A place among the stream's logs.
-    std::size_t log = 0;
-    std::uint32_t count = 0;
-    const TemplateUse* first = nullptr;
-    const DocumentPtr* document = nullptr;
-};
-
-struct Stream {
-    std::vector<NodeLog> logs;
-    std::map<std::uint32_t, std::vector<Use>> uses;
-};
-
-/// Logs are compared with logs of the same name. Those whose name no peer has are compared with each other.
-std::map<QString, Stream> streamsOf(const Incident& incident, const std::vector<NodeId>& nodes) {
-    const auto logsOf = [&](NodeId node) {
-        return incident.node(node).documents |
-               std::views::filter([](const DocumentPtr& one) { return one->log != nullptr; });
-    };
-    std::map<QString, std::set<NodeId>> owners;
-    for (const NodeId node : nodes) {
-        for (const DocumentPtr& document : logsOf(node)) {
-            owners[document->log->info().stream].insert(node);
-        }
-    }
-    std::map<QString, Stream> streams;
-    for (const NodeId node : nodes) {
-        for (const DocumentPtr& document : logsOf(node)) {
-            const QString& name = document->log->info().stream;
-            Stream& stream = streams[owners[name].size() > 1 ? name : QString()];
-            if (stream.logs.empty() || stream.logs.back().node != node) {
-                stream.logs.push_back({node});
-            }
-            stream.logs.back().documents.push_back(document);
-            for (const TemplateUse& use : document->templateUses) {
-                std::vector<Use>& uses = stream.uses[use.templateIndex];
-                if (uses.empty() || uses.back().log != stream.logs.size() - 1) {
-                    uses.push_back({stream.logs.size() - 1, 0, &use, &document});
-                }
-                uses.back().count += use.count;
-            }
-        }
-    }
-    return streams;
-}
-
-/// The median over the common messages of a node's count against the usual one, which no single flood can move.
-void measureVolumes(Stream& stream) {
-    std::vector<std::vector<double>> ratios(stream.logs.size());
-    for (const std::vector<Use>& uses : stream.uses | std::views::values) {
-        if (uses.size() * 2 <= stream.logs.size()) {
-            continue;
-        }
-        std::vector<double> counts;
-        std::ranges::transform(uses, std::back_inserter(counts), &Use::count);
-        if (const double usual = median(std::move(counts)); usual >= 5) {
-            for (const Use& use : uses) {
-                ratios[use.log].push_back(use.count / usual);
-            }
-        }
-    }
-    const size_t most = std::ranges::max(ratios | std::views::transform(&std::vector<double>::size));
-    for (size_t log = 0; log < ratios.size() && most >= 3; ++log) {
-        ratios[log].resize(most, 0);
-        stream.logs[log].volume = std::max(median(std::move(ratios[log])), 0.01);
-    }
-}
+using namespace log_streams;
 
 QString times(double count) {
     return count == 1 ? "once" : QString("%L1 times").arg(std::llround(count));
@@ -383,11 +310,7 @@ Oddities logOddities(const Fleet& fleet, const std::vector<Finding>& explained) 
     const std::set<std::uint32_t> explainedTemplates = templatesOf(explained);
     Oddities found;
     for (const std::vector<NodeId>& population : fleet.peers->populations()) {
-        for (auto& [name, stream] : streamsOf(incident, population)) {
-            if (stream.logs.size() < 2) {
-                continue;
-            }
-            measureVolumes(stream);
+        for (const auto& [name, stream] : streamsOf(incident, population)) {
             StreamJudge judge(fleet, stream, sayers, found);
             for (const auto& [index, uses] : stream.uses) {
                 if (!explainedTemplates.contains(index) && !std::ranges::all_of(uses, isPartOfStack)) {
