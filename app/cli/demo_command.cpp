@@ -28,7 +28,8 @@ Result<void> printAndReport(const Case& demo) {
 }
 
 Result<void> show(const QString& folder) {
-    const Case demo{.inputs = {{.path = folder}}, .title = "Demo: eight GPU nodes"};
+    Case demo{.title = "Demo: eight GPU nodes"};
+    demo.inputs.emplace_back().path = folder;
     if (!hasDisplay()) {
         return printAndReport(demo);
     }

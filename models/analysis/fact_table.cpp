@@ -124,6 +124,15 @@ Cell FactTable::cell(const FactRow& row, NodeId node) const {
     if (const std::optional<Evidence> place = listing(row.listing, node)) {
         return {Cell::State::Absent, nullptr, *place};
     }
+    // The attributes of a GPU or a daemon that is absent are absent with it.
+    const std::string_view ownerKey = row.key.view().substr(0, row.key.view().rfind('/'));
+    if (const auto owner =
+            std::ranges::lower_bound(m_rows, ownerKey, {}, [](const FactRow& one) { return one.key.view(); });
+        owner != m_rows.end() && owner->key == ownerKey && owner->key != row.key && !owner->listing.empty()) {
+        if (Cell whole = cell(*owner, node); whole.state == Cell::State::Absent) {
+            return whole;
+        }
+    }
     const std::string_view area = row.key.view().substr(0, row.key.view().find('/'));
     for (const DocumentPtr& document : m_documentsWithGaps[node.index]) {
         for (const Gap& gap : document->gaps) {

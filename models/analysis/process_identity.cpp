@@ -84,21 +84,4 @@ QStringList commandOptions(Atom command) {
     return parsed(command).options;
 }
 
-std::vector<Atom> processPlaces(const ProcessTree& tree) {
-    constexpr int deepest = 32; // also ends a loop of parents
-    std::vector<Atom> places;
-    places.reserve(tree.processes.size());
-    for (const Process& process : tree.processes) {
-        std::string place = programName(process.command).string();
-        std::optional<size_t> parent = process.parent;
-        // A forest draws init's children as roots, and a listing with parent ids does not.
-        for (int depth = 0; parent && depth < deepest && tree.processes.at(*parent).pid != 1; ++depth) {
-            place.insert(0, programName(tree.processes[*parent].command).string() + '>');
-            parent = tree.processes[*parent].parent;
-        }
-        places.emplace_back(place);
-    }
-    return places;
-}
-
 } // namespace oddnode

@@ -12,7 +12,4 @@ Atom programName(Atom command);
 /// A command's arguments, each option with its value: "-d /opt/lsf/conf", "--verbose".
 QStringList commandOptions(Atom command);
 
-/// For each process, its program and place in the tree, such as "lim>pim". Equal places on two nodes are one process.
-std::vector<Atom> processPlaces(const ProcessTree& tree);
-
 } // namespace oddnode

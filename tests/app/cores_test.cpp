@@ -75,7 +75,8 @@ QString listed(const Result<std::vector<CoreValue>>& values) {
 /// Without the punctuation and remarks in which the two differ.
 QString plain(QString value) {
     static const QRegularExpression trimmings(", capacity \\d+|<farm::Named> = |[(){},'\"\\s]");
-    return value.replace("optimized", "optimised").remove(trimmings);
+    static const QRegularExpression allGone(R"(^(\w+=<optimisedout>)+$)");
+    return value.replace("optimized", "optimised").remove(trimmings).replace(allGone, "<optimisedout>");
 }
 
 } // namespace
@@ -86,6 +87,7 @@ class CoresTest : public QObject {
     QTemporaryDir m_scratch;
     QString m_faults;
     QString m_readCore;
+    QHash<QString, QString> m_unoptimised;
     std::shared_ptr<CoreInspector> m_inspector = makeCoreInspector();
     Progress m_progress;
 
@@ -152,6 +154,18 @@ private slots:
         QVERIFY(fold->foldedAfter > 100'000);
         QCOMPARE(fold->variables.at(0).value.toULongLong() - (fold + 1)->variables.at(0).value.toULongLong(),
                  fold->foldedAfter + 1);
+    }
+
+    void namesAStrippedFunctionFromItsCall() {
+        writeFile(here("pick.c"), "static int variant(int *p) { return *p; }\n"
+                                  "static void *choose(void) { return variant; }\n"
+                                  "int peek(int *) __attribute__((ifunc(\"choose\")));\n");
+        writeFile(here("user.c"), "int peek(int *);\nint main(void) { return peek(0) + 1; }\n");
+        runTool({"gcc", "-shared", "-fPIC", "-s", here("pick.c"), "-o", here("libpick.so")});
+        runTool({"gcc", "-g", here("user.c"), here("libpick.so"), "-o", here("user")});
+        const QString path = coreOf({here("user")}, here("run"));
+        REQUIRE_CORE(path)
+        QCOMPARE(load(path)->stacks.at(0).frames.at(0).function.text(), "peek");
     }
 
     void namesAnUncaughtException() {
@@ -225,7 +239,11 @@ private slots:
                 ++compared;
                 // In Fortran, gdb does not show the text that a pointer leads to.
                 const bool bareAddress = source.endsWith("f90") && rest.startsWith("0x");
-                if (plain(bareAddress ? value.section(' ', 0, 0) : value) != plain(rest)) {
+                // Where only gdb has lost a value, its reading of the unoptimised program says what is right.
+                QString& unoptimised = m_unoptimised[source + ' ' + frame->function.text() + ' ' + name];
+                unoptimised = flags.contains("-O0") ? plain(rest) : unoptimised;
+                const QString read = plain(bareAddress ? value.section(' ', 0, 0) : value);
+                if (read != plain(rest) && (plain(rest) != "<optimisedout>" || read != unoptimised)) {
                     differences << name + ": " + value + " but gdb has " + rest;
                 }
             }

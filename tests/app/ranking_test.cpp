@@ -260,6 +260,13 @@ private slots:
                  Cell::State::NotCollected);
     }
 
+    void whatALostThingHadIsAbsentToo() {
+        Fleet fleet = modelFleet(4, 1);
+        fleet[0].drop("ps", "munged");
+        const auto facts = rank(fleet)->facts;
+        QCOMPARE(facts->cell(*facts->find(Atom("process/munged/user")), {0}).state, Cell::State::Absent);
+    }
+
     void commonChurnIsNoAlarm() {
         Fleet fleet = modelFleet(12, 1);
         for (size_t node = 0; node < 6; ++node) {

@@ -281,7 +281,8 @@ private slots:
         driver.clickTab(Tab::Report);
         QMenu* menu = driver.find<QPushButton>("pinChart")->menu();
         menu->popup({});
-        QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().at(0)).center());
+        QTest::keyClick(menu, Qt::Key_Down);
+        QTest::keyClick(menu, Qt::Key_Return);
         driver.writeNote("One is hot");
         QCOMPARE(driver.column("reportNotes"), QStringList{"Chart: GPU temperature\nOne is hot"});
         const QString preview = driver.find<QTextBrowser>("reportPreview")->toPlainText();

@@ -39,7 +39,7 @@ public:
             made.annotations.push_back({{kind, text(), text(), text(), lines(), text(), text()}, text(), flag()});
             made.symbols.sourceFolders[text()] = evidence;
             made.redactionTerms.append(text());
-            made.layout[text()] = QJsonArray{text(), flag()};
+            made.layout["view" + text()] = QJsonArray{text(), flag()};
         }
         return made;
     }

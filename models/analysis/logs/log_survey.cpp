@@ -84,7 +84,8 @@ std::vector<Trouble> findTroubles(const LogSurvey& survey, const std::vector<Spr
                 !(isFault(index) || (isError && isUnusual(spreads[index], nodeCount)))) {
                 continue;
             }
-            const Trouble found{{own.node, own.document, use.firstLine}, *use.firstTime, use.example.text()};
+            const Evidence place{own.node, own.document, use.firstLine};
+            const Trouble found{place, *use.firstTime, use.example.text()};
             if (troubles.empty() || troubles.back().evidence.node != own.node) {
                 troubles.push_back(found);
             } else if (Trouble& known = troubles.back();

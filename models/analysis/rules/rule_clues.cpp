@@ -15,8 +15,8 @@ struct Found {
 std::optional<Found> findLines(const Clue& clue, const EvidenceIndex& index, NodeId node) {
     for (const auto& seen : index.sightings(clue.line->pattern(), node)) {
         if (seen.sighting->count >= clue.atLeast) {
-            return Found{{node, *seen.document, seen.sighting->lines.front().first},
-                         QString::number(seen.sighting->count)};
+            const Evidence place{node, *seen.document, seen.sighting->lines.front().first};
+            return Found{place, QString::number(seen.sighting->count)};
         }
     }
     return std::nullopt;

@@ -17,6 +17,13 @@ bool isInMissingFile(const AddressSpace& space, Address address) {
     return module != nullptr && space.binaryOf(module) == nullptr;
 }
 
+/// A stripped libc has no symbols for the variants of its string functions that it picks for each CPU.
+bool isUnnamedCallee(const AddressSpace& space, const MachineFrame& callee, const MachineFrame& caller) {
+    return !callee.isSignalFrame && !caller.isSignalFrame && !caller.interrupted &&
+           space.moduleAt(callee.location()) != space.moduleAt(caller.location()) &&
+           space.describe(callee.location()).back().function.isEmpty();
+}
+
 } // namespace
 
 std::optional<Import> importOf(const AddressSpace& space, const Instruction& instruction) {
@@ -31,10 +38,13 @@ std::vector<MachineFrame> withImportedFrames(const AddressSpace& space, const st
     std::vector<MachineFrame> result;
     for (const MachineFrame& frame : frames) {
         const bool leavesMissing = frame.guessed && isInMissingFile(space, result.back().location());
-        const auto call = leavesMissing ? callBefore(space.machine(), space, frame.pc) : std::nullopt;
+        const bool leavesUnnamed = !frame.guessed && !result.empty() && isUnnamedCallee(space, result.back(), frame);
+        const auto call = leavesMissing || leavesUnnamed ? callBefore(space.machine(), space, frame.pc) : std::nullopt;
         const auto import = call ? importOf(space, *call) : std::nullopt;
         const Address entry = import ? space.word(import->slot).value_or(0) : 0;
-        if (import && isInMissingFile(space, entry)) {
+        if (import && leavesUnnamed && space.moduleAt(entry) == space.moduleAt(result.back().location())) {
+            result.back().importedAs = import->name;
+        } else if (import && leavesMissing && isInMissingFile(space, entry)) {
             MachineFrame& entered = result.emplace_back(MachineFrame{
                 .pc = entry, .sp = frame.sp, .interrupted = true, .guessed = true, .importedAs = import->name});
             entered.registers.set(space.machine().sp, frame.sp);

@@ -16,6 +16,7 @@ struct Import {
 std::optional<Import> importOf(const AddressSpace& space, const Instruction& instruction);
 
 /// Where a stack enters a library that is missing, adds a frame for the function that the caller's own file names.
+/// Where it enters a stripped library at a function with no symbol, gives that frame the name.
 std::vector<MachineFrame> withImportedFrames(const AddressSpace& space, const std::vector<MachineFrame>& frames);
 
 } // namespace oddnode::elf
