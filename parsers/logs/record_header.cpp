@@ -283,6 +283,31 @@ bool takeArchivedStamp(TextCursor& cursor, Stamp& stamp) {
     return false;
 }
 
+/// A row from a cluster manager's event table: "number subject component event seconds flag message".
+bool readEventRow(TextCursor& cursor, RecordHeader& header) {
+    TextCursor ahead = cursor;
+    if (!isDigit(ahead.peek()) || !isNumber(ahead.takeWord())) {
+        return false;
+    }
+    ahead.takeWord();
+    const std::string_view component = ahead.takeWord();
+    const std::string_view event = ahead.takeWord();
+    Stamp stamp;
+    if (event.empty() || !isLowerCase(component.front()) || !isLowerCase(event.front()) ||
+        !isNumber(ahead.peekWord()) || !takeStamp(ahead, stamp) || stamp.style != Stamp::Style::Seconds) {
+        return false;
+    }
+    ahead.skipSpaces();
+    ahead.take('-');
+    if (const std::string_view flag = ahead.takeWord(); flag.size() != 1 || !isNumber(flag)) {
+        return false;
+    }
+    header.stamp = stamp;
+    header.program = component;
+    cursor = ahead;
+    return true;
+}
+
 /// "<30>" from syslog and dmesg -r, or "kern  :info  : " from dmesg -x.
 void takePriority(TextCursor& cursor, RecordHeader& header) {
     TextCursor ahead = cursor;
@@ -371,7 +396,7 @@ bool HeaderReader::readPlain(std::string_view line, RecordHeader& header) {
         }
     } else {
         header.stamp = {};
-        if (!readLibraryDebug(cursor, header)) {
+        if (!readLibraryDebug(cursor, header) && !readEventRow(cursor, header)) {
             return readAudit(cursor, header);
         }
     }

@@ -1,6 +1,7 @@
 #include "parsers/logs/template_miner.h"
 
 #include "parsers/logs/log_words.h"
+#include "parsers/logs/template_variants.h"
 #include "parsers/logs/text_cursor.h"
 
 namespace oddnode {
@@ -73,6 +74,7 @@ public:
         for (const Atom host : hosts) {
             tokenFor(host.view()).knownName = true;
         }
+        findLetteredSeries();
     }
 
     void maskKnownNames() {
@@ -116,7 +118,9 @@ public:
             const Variety variety = varietyOf(slot);
             const auto& [message, place] = slot.places.front();
             const bool announced = isInNamePlace(*message, place) && (variety.masked || variety.values >= 4);
-            if (variety.values > 1 && slot.context >= 2 && (announced || variety.names >= 3)) {
+            // With one word to go by, it must come first: "allocation failed" is not one more "<*> failed".
+            const bool varies = slot.context >= 2 ? announced || variety.names >= 3 : variety.names >= 8 && place > 0;
+            if (variety.values > 1 && slot.context > 0 && varies) {
                 mask(slot);
             }
         }
@@ -137,10 +141,30 @@ public:
         for (const auto& [shape, message] : m_messages) {
             texts.emplace(shape, Atom(spell(message)));
         }
+        joinVariants(texts);
         return texts;
     }
 
 private:
+    /// Words in capitals that differ only in their last letter, such as PSUA, PSUB and PSUC, are names and not states.
+    void findLetteredSeries() {
+        std::unordered_map<std::string_view, std::vector<Token*>> series;
+        for (auto& [text, token] : m_tokens) {
+            if (token.constant && !token.meaning.ordinary && text.size() >= 4) {
+                series[text.substr(0, text.size() - 1)].push_back(&token);
+            }
+        }
+        for (const auto& [stem, members] : series) {
+            // Counting from A tells a series from codes that happen to be alike.
+            const bool counted = members.size() >= 3 && std::ranges::any_of(members, [](const Token* token) {
+                                     return token->text.ends_with('A');
+                                 });
+            for (Token* token : members) {
+                token->constant = !counted;
+            }
+        }
+    }
+
     Token& tokenFor(std::string_view text) {
         const auto [found, added] = m_tokens.try_emplace(text);
         Token& token = found->second;

@@ -123,6 +123,12 @@ private slots:
             "nccl-log|2026-03-09 06:07:08.000|NCCL|2|hello");
         row("Pacemaker", "Mar 09 06:07:08 cn1 pacemaker-based  [41] (cib_op) \twarning: hello",
             "syslog|2026-03-09 06:07:08.000|pacemaker-based|2|hello");
+        row("archived syslog", "- 1773036428 2026.03.09 cn1 Mar 9 06:07:08 local@cn1 ntpd[4]: hello",
+            "syslog|2026-03-09 06:07:08.000|ntpd|1|hello");
+        row("archived RAS event", "- 1773036428 2026.03.09 R1-N2 2026-03-09-06.07.08.250000 R1-N2 RAS LINK FATAL hello",
+            "log|2026-03-09 06:07:08.250||3|hello");
+        row("event table", "5120 rack-4 cooling flow.low 1773036428 -1 hello",
+            "log|2026-03-09 06:07:08.000|cooling|1|hello");
         row("log4j", "2026-03-09 06:07:08,009 DEBUG [pool 2] org.example.Main: hello",
             "log|2026-03-09 06:07:08.009|org.example.Main|0|hello");
     }
@@ -139,6 +145,7 @@ private slots:
 
     void tellsLogsFromOtherText() {
         QVERIFY(looksLikeLog("Mar  9 06:00:00 cn1 a: b\n  more\nMar  9 06:00:01 cn1 a: c\n"));
+        QVERIFY(!looksLikeLog("4410 amara train running 1773036428 12 cn1\n4411 bjorn eval 4 1773036429 1 cn2\n"));
         QVERIFY(!looksLikeLog("MemTotal: 5 kB\nMemFree: 4 kB\n"));
         QVERIFY(!looksLikeLog("2026/03/09 06:00:00.000, 41, 250 W\n2026/03/09 06:00:01.000, 42, 251 W\n"));
     }
@@ -221,6 +228,21 @@ private slots:
         one("labels", "polling bank %1", {"a", "b"});
         one("lists of any length", "unknown nodes: %1",
             {"cn1", "cn1, cn2", "cn1" + QString(", cn22").repeated(300), "cn1" + QString(", cn333").repeated(299)});
+        one("node sets", "the job runs on %1 now", {"gpu07", "gpu[01-04]", "node[1,3-5]-ib", "r2n[1-8],gpu[2,4],cn9"});
+        one("a lettered series", "supply [%1] is at full load", {"PSUA", "PSUB", "PSUC"});
+        one("a word among many names", "unloading %1",
+            {"amara", "bjorn", "chen", "dmitri", "efua", "farid", "greta", "hana", "test"});
+        const QString entry = " cn4 (load 7)";
+        QTest::newRow("lists of worded entries")
+            << filled("busiest:%1", {entry.repeated(2), entry.repeated(3), entry.repeated(40), entry.repeated(90)})
+            << QStringList{"busiest: <*> (load <*>) <*> (load <*>)"};
+        const auto apart = [](const char* name, const QStringList& messages) {
+            QTest::newRow(name) << messages << QStringList(messages).replaceInStrings("1", "<*>");
+        };
+        apart("an entry's state stays apart", {"ports 1 up 1 up 1 down", "ports 1 up 1 up 1 up"});
+        apart("a state is no node set", {"probe 1 today", "probe failed[1] today"});
+        apart("a process is no node set", {"lim[1] was restarted by the monitor"});
+        apart("similar codes stay apart", {"the call gave EBADE", "the call gave EBADF", "the call gave EBADR"});
         const QStringList states{"link to the switch is down", "link to the switch is up", "state is DRAIN now",
                                  "state is IDLE now", "state is MIXED now"};
         QTest::newRow("states stay apart") << states << states;
