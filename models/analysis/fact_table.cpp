@@ -43,6 +43,16 @@ bool isComparedByValue(Comparison comparison) {
     return comparison != Comparison::Gauge && comparison != Comparison::Counter && comparison != Comparison::Identity;
 }
 
+/// A node's first fact for a key is the one that counts.
+void addEntry(FactRow& row, const FactRow::Entry& entry) {
+    if (row.listing.empty()) {
+        row.listing = entry.fact->listing;
+    }
+    if (row.entries.empty() || row.entries.back().node != entry.node) {
+        row.entries.push_back(entry);
+    }
+}
+
 } // namespace
 
 FactTable::FactTable(IncidentPtr incident, const Relevance& relevance) : m_incident(std::move(incident)) {
@@ -66,10 +76,7 @@ FactTable::FactTable(IncidentPtr incident, const Relevance& relevance) : m_incid
             const auto [place, isNew] = rowOf.try_emplace(fact->key, m_rows.size());
             FactRow& row = isNew ? m_rows.emplace_back(FactRow{fact->key, fact->label, {}, fact->comparison})
                                  : m_rows[place->second];
-            row.listing = row.listing.empty() ? fact->listing : row.listing;
-            if (row.entries.empty() || row.entries.back().node != node) {
-                row.entries.push_back({fact, node, document});
-            }
+            addEntry(row, {fact, node, document});
         }
         for (const auto& [listing, document] : own.listings) {
             if (auto& places = m_listings[listing.name]; places.empty() || places.back().node != node) {

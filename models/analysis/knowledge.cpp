@@ -79,7 +79,7 @@ Result<QString> alwaysIgnoreKey(Atom key) {
     std::ostringstream text;
     text << file << '\n';
     QDir().mkpath(userFolder());
-    return writeAtomically(path, QByteArray::fromStdString(text.str())).map([&] { return path; });
+    return writeAtomically(path, QByteArray::fromStdString(text.str())).map([&] { return QString(path); });
 }
 
 } // namespace oddnode

@@ -44,7 +44,7 @@ ContentKind contentKind(std::string_view head) {
     if (isPacked(head)) {
         return ContentKind::Packed;
     }
-    const auto encoding = QStringConverter::encodingForData(QByteArrayView(head.data(), std::ssize(head)));
+    const auto encoding = QStringConverter::encodingForData(QByteArrayView(head));
     if (encoding.value_or(QStringConverter::Utf8) != QStringConverter::Utf8) {
         return ContentKind::WideText;
     }

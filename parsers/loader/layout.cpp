@@ -112,11 +112,11 @@ void placeByFileNames(std::span<Placement> files) {
 }
 
 void placeInSosreport(Placement& file, const QString& path, const std::map<QString, QString>& reports) {
-    auto report = reports.upper_bound(path);
-    if (report == reports.begin() || !path.startsWith((--report)->first)) {
+    const auto next = reports.upper_bound(path);
+    if (next == reports.begin() || !path.startsWith(std::prev(next)->first)) {
         return;
     }
-    const auto& [root, host] = *report;
+    const auto& [root, host] = *std::prev(next);
     // A report that was put in a node's folder belongs to that node, whatever its host calls itself.
     if (!host.isEmpty() && (file.basis == Basis::Guess || file.node.startsWith("sosreport"))) {
         file.origin = std::exchange(file.node, host);

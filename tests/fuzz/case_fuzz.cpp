@@ -4,8 +4,7 @@
 using namespace oddnode;
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    const std::string_view text = fuzz::textOf(data, size);
-    if (const Result<StoredCase> stored = caseFromJson(QByteArray(text.data(), std::ssize(text)))) {
+    if (const Result<StoredCase> stored = caseFromJson(fuzz::bytesOf(data, size))) {
         fuzz::require(caseFromJson(caseToJson(*stored)).has_value());
     }
     return 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QtGlobal>
+#include <QByteArray>
 
 #include <cstdint>
 #include <source_location>
@@ -13,6 +13,10 @@ namespace oddnode::fuzz {
 
 inline std::string_view textOf(const std::uint8_t* data, std::size_t size) {
     return {reinterpret_cast<const char*>(data), size};
+}
+
+inline QByteArray bytesOf(const std::uint8_t* data, std::size_t size) {
+    return {reinterpret_cast<const char*>(data), static_cast<qsizetype>(size)};
 }
 
 inline void require(bool holds, std::source_location where = std::source_location::current()) {

@@ -4,8 +4,7 @@
 using namespace oddnode;
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    const std::string_view text = fuzz::textOf(data, size);
-    const QByteArray toml(text.data(), std::ssize(text));
+    const QByteArray toml = fuzz::bytesOf(data, size);
     Knowledge knowledge;
     knowledge.rules.add("site.toml", toml);
     knowledge.relevance.add("site.toml", toml);

@@ -7,7 +7,7 @@ using namespace oddnode;
 // Every format and trace dialect.
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string_view text = fuzz::textOf(data, size);
-    Document document{.source = memorySource("input", QByteArray(text.data(), std::ssize(text))), .role = "input"};
+    Document document{.source = memorySource("input", fuzz::bytesOf(data, size)), .role = "input"};
     parseText(cleanText(text).lines, document);
     for (const Fact& fact : document.facts) {
         fuzz::require(fact.line.value <= size + 1 && !fact.key.empty());
