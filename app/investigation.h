@@ -9,4 +9,7 @@ namespace oddnode {
 IncidentPtr loadEvidence(const Case& wanted, const Knowledge& knowledge, Progress& progress,
                          const std::function<void(IncidentPtr)>& preview = {});
 
+/// Puts what is wrong with a saved case's evidence among the problems, so that every report says it. Null stays null.
+AnalysisPtr withCaseProblems(AnalysisPtr analysis, const std::vector<Problem>& problems);
+
 } // namespace oddnode

@@ -62,6 +62,45 @@ Result<void> applyMarks(const QCommandLineParser& parsed, Marks& marks) {
     return {};
 }
 
+Result<OpenedCase> openPaths(const QStringList& paths) {
+    if (paths.isEmpty()) {
+        return failure("name at least one folder, file or archive. See --help.");
+    }
+    if (paths.size() == 1 && isCaseFile(paths.first())) {
+        return openCase(paths.first()).map([](OpenedCase opened) {
+            printProblems(opened.problems);
+            return opened;
+        });
+    }
+    Case wanted;
+    for (const QString& path : paths) {
+        const Result<QString> file = path == "-" ? standardInputAsFile() : path;
+        if (!file) {
+            return failure(file.error());
+        }
+        if (!QFileInfo::exists(*file)) {
+            return failure(path + ": there is no such file or folder. Check the path.");
+        }
+        wanted.inputs.push_back({*file});
+    }
+    return OpenedCase{.contents = wanted};
+}
+
+Result<OpenedCase> openArguments(const QCommandLineParser& parsed) {
+    return openPaths(parsed.positionalArguments()).and_then([&](OpenedCase opened) -> Result<OpenedCase> {
+        Case& wanted = opened.contents;
+        for (const QString& path : valuesOf(parsed, "exe") + valuesOf(parsed, "sysroot")) {
+            if (!QFileInfo::exists(path)) {
+                return failure(path + ": there is no such file or folder. Check the path.");
+            }
+        }
+        wanted.symbols.executables += valuesOf(parsed, "exe");
+        wanted.symbols.sysroot = valuesOf(parsed, "sysroot").value(0, wanted.symbols.sysroot);
+        wanted.symbols.debuginfod = parsed.optionNames().contains("debuginfod");
+        return applyMarks(parsed, wanted.marks).map([&] { return opened; });
+    });
+}
+
 } // namespace
 
 QList<QCommandLineOption> symbolOptions() {
@@ -77,60 +116,32 @@ QList<QCommandLineOption> evidenceOptions() {
 }
 
 Result<Case> caseOfPaths(const QStringList& paths) {
-    if (paths.isEmpty()) {
-        return failure("name at least one folder, file or archive. See --help.");
-    }
-    if (paths.size() == 1 && isCaseFile(paths.first())) {
-        return openCase(paths.first()).map([](const OpenedCase& opened) {
-            printProblems(opened.problems);
-            return opened.contents;
-        });
-    }
-    Case wanted;
-    for (const QString& path : paths) {
-        const Result<QString> file = path == "-" ? standardInputAsFile() : path;
-        if (!file) {
-            return failure(file.error());
-        }
-        if (!QFileInfo::exists(*file)) {
-            return failure(path + ": there is no such file or folder. Check the path.");
-        }
-        wanted.inputs.push_back({*file});
-    }
-    return wanted;
+    return openPaths(paths).map([](const OpenedCase& opened) { return opened.contents; });
 }
 
 Result<Case> caseFromArguments(const QCommandLineParser& parsed) {
-    return caseOfPaths(parsed.positionalArguments()).and_then([&](Case wanted) -> Result<Case> {
-        for (const QString& path : valuesOf(parsed, "exe") + valuesOf(parsed, "sysroot")) {
-            if (!QFileInfo::exists(path)) {
-                return failure(path + ": there is no such file or folder. Check the path.");
-            }
-        }
-        wanted.symbols.executables += valuesOf(parsed, "exe");
-        wanted.symbols.sysroot = valuesOf(parsed, "sysroot").value(0, wanted.symbols.sysroot);
-        wanted.symbols.debuginfod = parsed.optionNames().contains("debuginfod");
-        return applyMarks(parsed, wanted.marks).map([&] { return wanted; });
-    });
+    return openArguments(parsed).map([](const OpenedCase& opened) { return opened.contents; });
 }
 
 Result<Investigation> investigate(const QCommandLineParser& parsed) {
-    const Result<Case> wanted = caseFromArguments(parsed);
-    if (!wanted) {
-        return failure(wanted.error());
+    const Result<OpenedCase> opened = openArguments(parsed);
+    if (!opened) {
+        return failure(opened.error());
     }
+    const Case& wanted = opened->contents;
     const auto knowledge = loadKnowledge(defaultSiteFolders());
     Progress progress;
-    const IncidentPtr incident = loadEvidence(*wanted, *knowledge, progress);
+    const IncidentPtr incident = loadEvidence(wanted, *knowledge, progress);
     printProblems(incident->problems);
     printProblems(knowledge->problems);
     if (incident->nodes.empty()) {
         return failure("nothing could be loaded. Name text output, logs, cores or archives of them.");
     }
-    return checkMarks(wanted->marks, *incident, parsed).map([&] {
+    return checkMarks(wanted.marks, *incident, parsed).map([&] {
         // Held until exit, when the system frees millions of facts faster than their destructors could.
         static auto* const kept = new std::vector<AnalysisPtr>;
-        return Investigation{*wanted, kept->emplace_back(analyse(incident, wanted->marks, *knowledge, progress))};
+        kept->push_back(withCaseProblems(analyse(incident, wanted.marks, *knowledge, progress), opened->problems));
+        return Investigation{wanted, kept->back()};
     });
 }
 

@@ -52,7 +52,8 @@ private:
     Results m_latest;
 };
 
-AnalysisRunner::AnalysisRunner(Workspace& workspace) : m_workspace(&workspace) {
+AnalysisRunner::AnalysisRunner(Workspace& workspace, CaseProblems caseProblems)
+    : m_workspace(&workspace), m_caseProblems(std::move(caseProblems)) {
     m_previewPoll.setInterval(40);
     connect(&m_previewPoll, &QTimer::timeout, this, &AnalysisRunner::showPreview);
     connect(m_workspace, &Workspace::caseChanged, this, &AnalysisRunner::followCase);
@@ -123,9 +124,11 @@ void AnalysisRunner::load() {
 
 void AnalysisRunner::analyseLoaded() {
     m_task.start(
-        [incident = m_incident, marks = m_wanted.marks, known = m_knowledge](Progress& progress) {
+        [incident = m_incident, marks = m_wanted.marks, known = m_knowledge,
+         problems = m_caseProblems()](Progress& progress) {
             Results results{.knowledge = known ? known : loadKnowledge(defaultSiteFolders())};
-            results.analysis = freedInBackground(analyse(incident, marks, *results.knowledge, progress));
+            results.analysis =
+                freedInBackground(withCaseProblems(analyse(incident, marks, *results.knowledge, progress), problems));
             return results;
         },
         [this](Results results) {
@@ -144,8 +147,9 @@ void AnalysisRunner::showPreview() {
         return;
     }
     m_previewTask.start(
-        [part, marks = m_wanted.marks](Progress& progress) {
-            return freedInBackground(analyse(part.incident, marks, *part.knowledge, progress));
+        [part, marks = m_wanted.marks, problems = m_caseProblems()](Progress& progress) {
+            return freedInBackground(
+                withCaseProblems(analyse(part.incident, marks, *part.knowledge, progress), problems));
         },
         [this](const AnalysisPtr& analysis) {
             m_partial = true;

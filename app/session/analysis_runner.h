@@ -15,7 +15,10 @@ class AnalysisRunner : public QObject {
 public:
     enum class State : std::uint8_t { Done, Loading, Analysing, Cancelled };
 
-    explicit AnalysisRunner(Workspace& workspace);
+    /// Gives the evidence that moved or changed since the case was saved.
+    using CaseProblems = std::function<std::vector<Problem>()>;
+
+    AnalysisRunner(Workspace& workspace, CaseProblems caseProblems);
 
     [[nodiscard]] State state() const { return m_state; }
     /// The analysis on show is of a part of the evidence.
@@ -44,6 +47,7 @@ private:
     void setState(State state);
 
     Workspace* m_workspace;
+    CaseProblems m_caseProblems;
     State m_state = State::Done;
     bool m_partial = false;
     /// What is loaded or on its way.

@@ -14,7 +14,7 @@ bool isOnlyPaths(const Case& contents) {
 
 } // namespace
 
-Session::Session() : m_history(m_workspace), m_runner(m_workspace) {
+Session::Session() : m_history(m_workspace), m_runner(m_workspace, [this] { return caseProblems(); }) {
     m_autosaveDelay.setSingleShot(true);
     m_autosaveDelay.setInterval(500);
     connect(&m_autosaveDelay, &QTimer::timeout, this, &Session::updateAutosave);
@@ -40,18 +40,17 @@ bool Session::hasUnsavedWork() const {
 }
 
 std::vector<Problem> Session::problems() const {
-    std::vector<Problem> all;
+    const AnalysisPtr& analysis = m_workspace.analysis();
+    return analysis ? analysis->problems : caseProblems();
+}
+
+std::vector<Problem> Session::caseProblems() const {
+    std::vector<Problem> current;
     const QStringList missing = missingInputs();
-    std::ranges::copy_if(m_caseProblems, std::back_inserter(all), [&](const Problem& problem) {
+    std::ranges::copy_if(m_caseProblems, std::back_inserter(current), [&](const Problem& problem) {
         return missing.contains(problem.file) || !m_everMissing.contains(problem.file);
     });
-    if (const AnalysisPtr& analysis = m_workspace.analysis()) {
-        std::ranges::copy_if(analysis->problems, std::back_inserter(all), [&](const Problem& problem) {
-            return !missing.contains(problem.file) ||
-                   std::ranges::find(m_caseProblems, problem.file, &Problem::file) == m_caseProblems.end();
-        });
-    }
-    return all;
+    return current;
 }
 
 QStringList Session::missingInputs() const {

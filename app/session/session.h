@@ -70,6 +70,7 @@ private:
     void runFileTask(const FileJob& job, Work work, Done done);
     void replace(OpenedCase opened, const QString& caseFile, bool isSaved);
     void updateAutosave();
+    [[nodiscard]] std::vector<Problem> caseProblems() const;
 
     Workspace m_workspace;
     CaseHistory m_history;

@@ -1,3 +1,4 @@
+#include "models/case/case_file.h"
 #include "tests/support/model_fleet.h"
 #include "tests/support/paths.h"
 
@@ -73,6 +74,25 @@ private slots:
         const QByteArray output = run({"compare", m_faulty.path()}).output;
         QVERIFY(output.startsWith("n02 stands out from 3 peers: pmix is"));
         QVERIFY(!output.contains('\x1b') && !output.contains('\a'));
+    }
+
+    void aReportSaysThatEvidenceChanged() {
+        const QTemporaryDir folder;
+        auto fleet = modelFleet(4, 1);
+        writeFleet(folder.filePath("fleet"), fleet);
+        oddnode::Progress progress;
+        QVERIFY(
+            oddnode::saveCase(folder.filePath("a.oddnode"), {.inputs = {{folder.filePath("fleet")}}}, {}, progress));
+        fleet[2].change("env", "NCCL_DEBUG=WARN", "NCCL_DEBUG=TRACE");
+        writeFleet(folder.filePath("fleet"), fleet);
+
+        QCOMPARE(run({"report", folder.filePath("a.oddnode"), "-o", folder.filePath("a.json")}).status, 0);
+        QFile report(folder.filePath("a.json"));
+        QVERIFY(report.open(QIODevice::ReadOnly));
+        const QJsonArray problems = QJsonDocument::fromJson(report.readAll())["problems"].toArray();
+        QCOMPARE(problems.size(), 1);
+        QVERIFY(problems[0]["file"].toString().endsWith("n03/env"));
+        QVERIFY(problems[0]["message"].toString().startsWith("changed since the case was saved"));
     }
 
     void inspectReadsStandardInput() {

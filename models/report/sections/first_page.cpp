@@ -136,7 +136,8 @@ QStringList nextSteps(const Analysis& analysis) {
     }
     if (!analysis.problems.empty()) {
         steps = steps.first(std::min(steps.size(), mostSteps - 1));
-        steps.append("Some evidence could not be read, so this picture may be incomplete: see Problems.");
+        steps.append(
+            "Some evidence could not be read or has changed, so this picture may be incomplete: see Problems.");
     }
     if (steps.isEmpty()) {
         steps.append(
