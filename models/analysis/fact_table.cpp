@@ -1,6 +1,7 @@
 #include "models/analysis/fact_table.h"
 
 #include "models/analysis/facts/canonical_values.h"
+#include "models/analysis/facts/like_excerpts.h"
 #include "models/analysis/facts/node_facts.h"
 #include "models/domain/job.h"
 
@@ -67,6 +68,7 @@ FactTable::FactTable(IncidentPtr incident, const Relevance& relevance) : m_incid
         addProcessFacts(nodes[index], relevance, trustExcerpts, perNode[index]);
         hostNames[index] = hostNameOf(nodes[index], perNode[index]);
     });
+    listLikeExcerpts(nodes, perNode);
 
     std::unordered_map<Atom, size_t> rowOf;
     m_derivedFacts.reserve(nodes.size() + 1); // growing would copy the facts that rows point to

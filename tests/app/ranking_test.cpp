@@ -35,6 +35,7 @@ std::vector<Fault> faults() {
         {"package", change("rpms", "pmix-5.0.3", "pmix-3.2.1"),
          "^pmix is 3.2.1-1.el9 on n03 and 5.0.3-1.el9 on the other 7$"},
         {"package family", change("rpms", "1.17.0", "1.14.1"), "^ucx is 1.14.1.*; ucx-ib also differs$"},
+        {"package that a filtered list lacks", drop("rpms", "ucx-ib"), "^ucx-ib is .* on n03"},
         {"driver", change("gpus.csv", "570.86.15", "535.54.03"), "driver is 535.54.03 on n03"},
         {"lost GPU", drop("gpus.csv", ":CA:"), "is missing on n03.*GPU count also differs$"},
         {"every GPU's mode", change("gpus.csv", "Enabled", "Disabled"), "persistence mode is Disabled on n03"},
@@ -258,6 +259,28 @@ private slots:
         QCOMPARE(titles(*analysis), "");
         QCOMPARE(analysis->facts->cell(*analysis->facts->find(Atom("package/pmix")), {0}).state,
                  Cell::State::NotCollected);
+    }
+
+    void anExcerptSaysNothingUnlessPeersShareItsFilter() {
+        const auto stateOfTzdata = [this](const Fleet& fleet) {
+            const auto facts = rank(fleet)->facts;
+            return facts->cell(*facts->find(Atom("package/tzdata")), {0}).state;
+        };
+        Fleet fleet = modelFleet(4, 1);
+        for (ModelNode& node : fleet) {
+            node.files["rpms"] += "munge-0.5.13-13.el9.x86_64\n";
+        }
+        fleet[0].drop("rpms", "tzdata");
+        QCOMPARE(stateOfTzdata(fleet), Cell::State::Absent);
+        QCOMPARE(stateOfTzdata({fleet[0], fleet[1]}), Cell::State::NotCollected);
+
+        Fleet cutShort = fleet;
+        cutShort[0].drop("rpms", "munge");
+        QCOMPARE(stateOfTzdata(cutShort), Cell::State::NotCollected);
+
+        Fleet oneWhole = fleet;
+        oneWhole[3].files["rpms"] += "bash-5.1.8-9.el9.x86_64\nglibc-2.34-100.el9.x86_64\n";
+        QCOMPARE(stateOfTzdata(oneWhole), Cell::State::NotCollected);
     }
 
     void whatALostThingHadIsAbsentToo() {
