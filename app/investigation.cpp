@@ -9,8 +9,13 @@ namespace oddnode {
 
 IncidentPtr loadEvidence(const Case& wanted, const Knowledge& knowledge, Progress& progress,
                          const std::function<void(IncidentPtr)>& preview) {
+    return loadEvidence(wanted, [&]() -> const Knowledge& { return knowledge; }, progress, preview);
+}
+
+IncidentPtr loadEvidence(const Case& wanted, const std::function<const Knowledge&()>& knowledge, Progress& progress,
+                         const std::function<void(IncidentPtr)>& preview) {
     const std::unique_ptr<CoreReader> cores = makeCoreReader(wanted.inputs);
-    return loadIncident(wanted, {knowledge.rules.watchlist(), cores.get(), preview}, progress);
+    return loadIncident(wanted, {[&] { return knowledge().rules.watchlist(); }, cores.get(), preview}, progress);
 }
 
 AnalysisPtr withCaseProblems(AnalysisPtr analysis, const std::vector<Problem>& problems) {

@@ -9,6 +9,10 @@ namespace oddnode {
 IncidentPtr loadEvidence(const Case& wanted, const Knowledge& knowledge, Progress& progress,
                          const std::function<void(IncidentPtr)>& preview = {});
 
+/// The same, for knowledge that is still being read: `knowledge` waits for it, and is called as late as can be.
+IncidentPtr loadEvidence(const Case& wanted, const std::function<const Knowledge&()>& knowledge, Progress& progress,
+                         const std::function<void(IncidentPtr)>& preview = {});
+
 /// Puts what is wrong with a saved case's evidence among the problems, so that every report says it. Null stays null.
 AnalysisPtr withCaseProblems(AnalysisPtr analysis, const std::vector<Problem>& problems);
 

@@ -7,6 +7,8 @@
 
 #include <QTemporaryDir>
 
+#include <future>
+
 namespace oddnode {
 namespace {
 
@@ -129,9 +131,10 @@ Result<Investigation> investigate(const QCommandLineParser& parsed) {
         return failure(opened.error());
     }
     const Case& wanted = opened->contents;
-    const auto knowledge = loadKnowledge(defaultSiteFolders());
+    const std::shared_future reading = std::async(std::launch::async, loadKnowledge, defaultSiteFolders()).share();
     Progress progress;
-    const IncidentPtr incident = loadEvidence(wanted, *knowledge, progress);
+    const IncidentPtr incident = loadEvidence(wanted, [&]() -> const Knowledge& { return *reading.get(); }, progress);
+    const std::shared_ptr<const Knowledge>& knowledge = reading.get();
     printProblems(incident->problems);
     printProblems(knowledge->problems);
     if (incident->nodes.empty()) {

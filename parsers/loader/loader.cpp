@@ -7,13 +7,18 @@
 #include "parsers/loader/text_reader.h"
 #include "parsers/logs/log_indexer.h"
 
+#include <future>
+
 namespace oddnode {
 namespace {
 
 class Reader {
 public:
     Reader(const Case& wanted, const LoadOptions& options, const std::vector<Placement>& files)
-        : m_case(&wanted), m_options(&options), m_watchlist(options.watchlist), m_search(wanted.symbols) {
+        : m_case(&wanted), m_options(&options),
+          m_watchlist(std::async(std::launch::deferred,
+                                 [&options] { return std::make_unique<const Watchlist>(options.watchlist()); })),
+          m_search(wanted.symbols) {
         for (const Placement& file : files) {
             if (file.kind == ContentKind::Program) {
                 m_search.candidates.append(file.source->localPath());
@@ -50,7 +55,7 @@ private:
         const QString format = chosen == m_case->edits.formats.end() ? QString() : chosen->second;
         const bool inSosreport = file.basis == Placement::Basis::Sosreport;
         if (document.isText && (!inSosreport || !format.isEmpty() || isWorthParsing(file.role))) {
-            readText(file, format, m_watchlist, document, progress);
+            readText(file, format, *m_watchlist.get(), document, progress);
             finishStacks(file, document);
             return document;
         }
@@ -96,7 +101,7 @@ private:
         }
         auto incident = std::make_shared<Incident>();
         incident->templates = joinLogs(logs, progress);
-        incident->watchlist = m_options->watchlist;
+        incident->watchlist = m_options->watchlist();
         incident->problems = std::move(problems);
         for (const auto& [name, found] : byNode) {
             Node& node = incident->nodes.emplace_back(Node{name});
@@ -109,7 +114,7 @@ private:
 
     const Case* m_case;
     const LoadOptions* m_options;
-    Watchlist m_watchlist;
+    std::shared_future<std::unique_ptr<const Watchlist>> m_watchlist;
     SymbolSearch m_search;
 };
 

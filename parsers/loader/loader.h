@@ -20,8 +20,8 @@ public:
 };
 
 struct LoadOptions {
-    /// RE2 patterns for the lines to keep as sightings.
-    std::vector<std::string> watchlist;
+    /// Gives RE2 patterns for the lines to keep as sightings. Cores are read without waiting for it.
+    std::function<std::vector<std::string>()> watchlist = [] { return std::vector<std::string>(); };
     /// Without one, each core is a problem.
     CoreReader* cores = nullptr;
     /// When some files are very large, this is first called with an incident made from their beginnings.

@@ -11,29 +11,32 @@ import tempfile
 from pathlib import Path
 
 from cluster import write_cluster
-from measure import Cost, best_of
+from measure import Command, best_in_turns, run_once
 
-
-def time_compare(program: str, size: int, scratch: Path) -> Cost:
-    folder = scratch / str(size)
-    broken = write_cluster(folder, size, 1, "old-library")
-    peer = best_of(3, ["sh", "-c", 'find "$0" -type f -exec cat {} + | wc', folder], scratch)
-    ours = best_of(3, [program, "compare", folder, "--json"], scratch)
-    named = [node["name"] for node in json.loads((scratch / "output").read_text())["nodes"] if node["anomalous"]]
-    if named != broken:
-        raise SystemExit(f"compare names {named}, not {broken}")
-    print(f"{size} nodes\n  cat | wc        {peer}\n  oddnode compare {ours}   {ours.wall / peer.wall:.1f} times its time")
-    return ours
+SIZES = (1000, 10_000)
 
 
 def main(program: str, window_stall: str = "") -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        small = time_compare(program, 1000, scratch)
-        large = time_compare(program, 10_000, scratch)
-        print(f"Ten times the nodes take {large.wall / small.wall:.1f} times as long.", flush=True)
+        commands: list[Command] = []
+        for size in SIZES:
+            nodes = scratch / str(size)
+            broken = write_cluster(nodes, size, 1, "old-library")
+            compare: Command = [program, "compare", nodes, "--json"]
+            run_once(compare, scratch)
+            named = [node["name"] for node in json.loads((scratch / "output").read_text())["nodes"] if node["anomalous"]]
+            if named != broken:
+                raise SystemExit(f"compare names {named}, not {broken}")
+            commands += [["sh", "-c", 'find "$0" -type f -exec cat {} + | wc', nodes], compare]
+        os.sync()  # or writing the files back competes with reading them
+        costs = best_in_turns(5, commands, scratch)
+        for size, peer, ours in zip(SIZES, costs[0::2], costs[1::2]):
+            print(f"{size} nodes\n  cat | wc        {peer}\n  oddnode compare {ours}   {ours.wall / peer.wall:.1f} times its time")
+        print(f"Ten times the nodes take {costs[3].wall / costs[1].wall:.1f} times as long.", flush=True)
         if window_stall:
-            subprocess.run([window_stall, scratch / "10000"], check=False, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"})
+            quiet = {"QT_QPA_PLATFORM": "offscreen", "QT_LOGGING_RULES": "default.warning=false"}
+            subprocess.run([window_stall, scratch / str(SIZES[-1])], check=False, env=os.environ | quiet)
 
 
 if __name__ == "__main__":

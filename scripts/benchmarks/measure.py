@@ -38,3 +38,9 @@ def run_once(command: Command, scratch: Path) -> Cost:
 
 def best_of(runs: int, command: Command, scratch: Path) -> Cost:
     return min((run_once(command, scratch) for _ in range(runs)), key=lambda cost: cost.wall)
+
+
+def best_in_turns(rounds: int, commands: Sequence[Command], scratch: Path) -> list[Cost]:
+    """Each command's best, with the commands taking turns so that a slow spell of the machine hits them all."""
+    costs = [[run_once(command, scratch) for command in commands] for _ in range(rounds)]
+    return [min(runs, key=lambda cost: cost.wall) for runs in zip(*costs)]

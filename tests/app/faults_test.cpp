@@ -31,7 +31,8 @@ public:
             wanted.inputs.push_back({.path = m_folder.filePath(name), .node = name.section('/', 0, 0)});
         }
         Progress progress;
-        m_facts = std::make_unique<FactTable>(loadIncident(wanted, {rules.watchlist()}, progress), builtIn().relevance);
+        m_facts = std::make_unique<FactTable>(loadIncident(wanted, {[&] { return rules.watchlist(); }}, progress),
+                                              builtIn().relevance);
         crashes = crashFindings(*m_facts);
         faults = rules.match(*m_facts);
     }

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
         pasted.inputs.push_back({QString("n%1.txt").arg(pasted.inputs.size()), text});
     }
     Progress progress;
-    const IncidentPtr incident = loadIncident(pasted, {knowledge->rules.watchlist()}, progress);
+    const IncidentPtr incident = loadIncident(pasted, {[] { return knowledge->rules.watchlist(); }}, progress);
     const AnalysisPtr analysis =
         analyse(incident, size % 2 == 0 ? Marks() : Marks{.bad = {"n0"}}, *knowledge, progress);
     fuzz::require(analysis->ranking.size() == incident->nodes.size());
