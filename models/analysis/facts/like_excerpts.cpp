@@ -52,15 +52,14 @@ std::unordered_map<Atom, std::vector<Excerpt>> gatherExcerpts(const std::vector<
     return excerpts;
 }
 
-/// Null unless more than half name the same things.
+/// Null unless at least half name the same things.
 const Excerpt* usualOf(const std::vector<Excerpt>& excerpts) {
     std::map<std::size_t, std::size_t> counts;
     for (const Excerpt& excerpt : excerpts) {
-        if (++counts[excerpt.signature] * 2 > excerpts.size()) {
-            return &excerpt;
-        }
+        ++counts[excerpt.signature];
     }
-    return nullptr;
+    const auto [signature, count] = *std::ranges::max_element(counts, {}, [](const auto& one) { return one.second; });
+    return count * 2 >= excerpts.size() ? &*std::ranges::find(excerpts, signature, &Excerpt::signature) : nullptr;
 }
 
 /// Several neighbours missing at either end suggest `head`, `tail` or a paste that stops short.
