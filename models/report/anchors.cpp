@@ -83,7 +83,7 @@ AnchorTarget findTarget(const Analysis& analysis, const Anchor& anchor) {
     case Anchor::Kind::Cell:
         return cellTarget(analysis, anchor);
     case Anchor::Kind::Chart:
-        return {.exists = chartKeys(*analysis.incident).contains(anchor.key)};
+        return {.exists = pinnableChartKeys(*analysis.incident).contains(anchor.key)};
     default:
         return fileTarget(*analysis.incident, anchor);
     }

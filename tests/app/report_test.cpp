@@ -275,6 +275,22 @@ private slots:
         QCOMPARE(noteTexts(driver.currentCase()), QStringList({before[0], before[3], before[2], before[4]}));
     }
 
+    void thePinnedTimelineCountsEachNodesErrors() {
+        const QTemporaryDir folder;
+        for (const QString node : {"n1", "n2", "n3"}) {
+            const QString error = "Mar  3 10:00:09 " + node + " kernel: nvme0: I/O error on write\n";
+            append(folder.filePath("fleet/" + node + "/messages"),
+                   "Mar  3 10:00:01 " + node + " cron[7]: started\n" + error.repeated(node == "n2" ? 3 : 0) +
+                       "Mar  3 10:05:00 " + node + " cron[7]: stopped\n");
+        }
+        const Case pinned{.inputs = {{folder.filePath("fleet")}},
+                          .annotations = {{{.kind = Anchor::Kind::Chart, .key = "logs/errors"}, "They start at once"}}};
+        QVERIFY(writeCase(folder.filePath("a.oddnode"), pinned));
+        QCOMPARE(runReport({folder.filePath("a.oddnode"), "-o", folder.filePath("a.md")}).status, 0);
+        const QString chart = textOf(folder.filePath("a.md")).section("Errors logged", 1).remove('*');
+        QVERIFY2(chart.contains("| n2 | 3 |") && chart.contains("| n1 | 0 |"), qPrintable(chart));
+    }
+
     void aChartIsPinnedFromItsMenu() {
         WindowDriver driver;
         driver.drop(at("fleet"));

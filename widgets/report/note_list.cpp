@@ -141,14 +141,14 @@ void NoteList::showEvidence() {
 
 void NoteList::offerCharts(QMenu* menu) {
     menu->clear();
-    const QStringList keys = m_analysis ? chartKeys(*m_analysis->incident) : QStringList();
+    const QStringList keys = m_analysis ? pinnableChartKeys(*m_analysis->incident) : QStringList();
     for (const QString& key : keys.mid(0, mostChartsOffered)) {
         const Anchor anchor{.kind = Anchor::Kind::Chart, .key = key, .title = chartTitle(key)};
         menu->addAction(anchor.title.left(longestLine).replace('&', "&&") + u'…', this,
                         [this, anchor] { emit m_workspace->annotationRequested(anchor); });
     }
     if (keys.isEmpty()) {
-        menu->addAction("Add nvidia-smi or benchmark output to get charts")->setEnabled(false);
+        menu->addAction("Add logs, or nvidia-smi or benchmark output, to get charts")->setEnabled(false);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "models/report/charts/charts.h"
 
 #include "models/analysis/gpu_alignment.h"
+#include "models/report/charts/log_chart.h"
 #include "models/report/sections/wording.h"
 
 #include <QLocale>
@@ -29,6 +30,20 @@ constexpr std::array gpuReadings{GpuReading{gpu_key::temperature, "GPU temperatu
 const GpuReading* gpuReading(const QString& key) {
     const auto* found = std::ranges::find(gpuReadings, key, &GpuReading::key);
     return found == gpuReadings.end() ? nullptr : found;
+}
+
+struct LogReading {
+    QStringView key;
+    const char* title;
+    LogCount counted;
+};
+
+constexpr std::array logReadings{LogReading{u"logs/errors", "Errors logged", LogCount::Errors},
+                                 LogReading{u"logs/messages", "Messages logged", LogCount::Messages}};
+
+const LogReading* logReading(QStringView key) {
+    const auto* found = std::ranges::find(logReadings, key, &LogReading::key);
+    return found == logReadings.end() ? nullptr : found;
 }
 
 bool isNumber(const Fact* fact) {
@@ -122,6 +137,14 @@ report::Table summaryOf(const Chart& chart) {
     return table;
 }
 
+report::Table totalsOf(const Chart& chart) {
+    report::Table table{{{"Node", 60}, {"Total", 40}}};
+    for (const Chart::Trace& trace : chart.traces) {
+        table.rows.push_back({{trace.name, QString::number(qRound64(trace.points.back().y()))}, trace.marked});
+    }
+    return table;
+}
+
 } // namespace
 
 QStringList chartKeys(const Incident& incident) {
@@ -142,7 +165,20 @@ QStringList chartKeys(const Incident& incident) {
     return keys;
 }
 
+QStringList pinnableChartKeys(const Incident& incident) {
+    QStringList keys = chartKeys(incident);
+    if (hasDatedLog(incident)) {
+        for (const LogReading& reading : logReadings) {
+            keys.append(reading.key.toString());
+        }
+    }
+    return keys;
+}
+
 QString chartTitle(const QString& key) {
+    if (const LogReading* reading = logReading(key)) {
+        return reading->title;
+    }
     const GpuReading* reading = gpuReading(key);
     return reading != nullptr ? reading->title : key.section('/', 1);
 }
@@ -150,14 +186,19 @@ QString chartTitle(const QString& key) {
 std::optional<Chart> makeChart(const Analysis& analysis, const Marks& marks, const QString& key) {
     const std::vector<NodeId> oddNodes = report::oddNodes(analysis, marks);
     const std::set<NodeId> odd(oddNodes.begin(), oddNodes.end());
-    const GpuReading* reading = gpuReading(key);
-    Chart chart = reading != nullptr ? gpuChart(*analysis.incident, *reading, odd)
-                                     : seriesChart(*analysis.incident, Atom(chartTitle(key)), odd);
+    Chart chart;
+    if (const GpuReading* ofGpus = gpuReading(key)) {
+        chart = gpuChart(*analysis.incident, *ofGpus, odd);
+    } else if (const LogReading* ofLogs = logReading(key)) {
+        chart = logChart(analysis, marks, odd, ofLogs->counted);
+    } else {
+        chart = seriesChart(*analysis.incident, Atom(chartTitle(key)), odd);
+    }
     if (chart.traces.empty()) {
         return std::nullopt;
     }
     chart.title = chartTitle(key);
-    chart.summary = summaryOf(chart);
+    chart.summary = logReading(key) != nullptr ? totalsOf(chart) : summaryOf(chart);
     return chart;
 }
 

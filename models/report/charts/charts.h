@@ -7,6 +7,8 @@ namespace oddnode {
 
 /// The charts that the evidence has readings for: "gpu/temperature" and the like, and "series/NAME".
 QStringList chartKeys(const Incident& incident);
+/// Those, and "logs/errors" and "logs/messages", which a report has only when they are pinned.
+QStringList pinnableChartKeys(const Incident& incident);
 QString chartTitle(const QString& key);
 
 /// With the nodes that stand out or are marked bad marked.

@@ -35,6 +35,17 @@ double roundStep(double atLeast) {
     return 10 * power;
 }
 
+/// In seconds, and round on a clock.
+double timeStep(double atLeast) {
+    constexpr double day = 86400;
+    for (const double step : {1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 43200}) {
+        if (step >= atLeast) {
+            return step;
+        }
+    }
+    return day * std::max(1.0, roundStep(atLeast / day));
+}
+
 class ChartPainter {
 public:
     ChartPainter(QPainter& painter, const Chart& chart, QSize size, const Ink& ink)
@@ -239,7 +250,8 @@ private:
             paintLine(*named[line], pen);
             addToLegend(named[line]->name, sample(pen));
         }
-        const double step = std::max(1.0, roundStep(std::max(m_x.high - m_x.low, 1.0) / 12));
+        const double gap = std::max(m_x.high - m_x.low, 1.0) / 12;
+        const double step = m_chart->axis == Chart::Axis::Time ? timeStep(gap) : std::max(1.0, roundStep(gap));
         for (int tick = 0; tick <= 12 && (std::ceil(m_x.low / step) + tick) * step <= m_x.high; ++tick) {
             const double position = (std::ceil(m_x.low / step) + tick) * step;
             labelAxis(m_plot.left() + m_x.shareOf(position) * m_plot.width(), tickText(position), m_ink.muted);
