@@ -4,10 +4,11 @@
 #include <QDateTime>
 #include <QDir>
 #include <QStandardPaths>
-#include <QStorageInfo>
 #include <QTemporaryDir>
 #include <archive.h>
 #include <archive_entry.h>
+
+#include <filesystem>
 
 namespace oddnode {
 namespace {
@@ -60,9 +61,16 @@ Result<void> extract(archive* reader, archive_entry* entry, const QString& path,
     return {};
 }
 
+/// Asks the file system itself: QStorageInfo goes by the mount table, which in a chroot does not list the root.
+qint64 roomIn(const QDir& folder) {
+    std::error_code ignored; // What is not known comes back as the largest number.
+    const std::uintmax_t available = std::filesystem::space(folder.filesystemPath(), ignored).available;
+    return static_cast<qint64>(std::min<std::uintmax_t>(available, largestPackedCase + spaceLeftFree)) - spaceLeftFree;
+}
+
 /// Makes only regular files, so no member can lead through a link.
 Result<void> extractAll(archive* reader, const QDir& folder, Progress& progress) {
-    qint64 room = std::min(largestPackedCase, QStorageInfo(folder).bytesAvailable() - spaceLeftFree);
+    qint64 room = roomIn(folder);
     archive_entry* entry = nullptr;
     for (qsizetype count = 0; !progress.cancelled(); ++count) {
         const qint64 position = archive_filter_bytes(reader, -1);
