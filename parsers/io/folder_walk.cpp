@@ -4,6 +4,8 @@
 
 #include <deque>
 #include <filesystem>
+#include <map>
+#include <span>
 
 namespace oddnode {
 namespace {
@@ -14,20 +16,48 @@ bool isWithin(const fs::path& path, const fs::path& folder) {
     return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
+/// The deepest folder that holds most of these files, with its final slash. Empty when that is the top.
+QString fullestFolder(std::span<const QString> files) {
+    QString folder;
+    for (;;) {
+        std::map<QStringView, std::size_t> counts;
+        for (const QString& file : files) {
+            if (const qsizetype slash = file.indexOf('/', folder.size()); slash >= 0 && file.startsWith(folder)) {
+                ++counts[QStringView(file).first(slash + 1)];
+            }
+        }
+        const auto fuller =
+            std::ranges::find_if(counts, [&](const auto& each) { return each.second > files.size() / 2; });
+        if (fuller == counts.end()) {
+            return folder;
+        }
+        folder = fuller->first.toString();
+    }
+}
+
 class Walk {
 public:
     Walk(const Progress& progress, std::vector<Problem>& problems) : m_progress(&progress), m_problems(&problems) {}
 
-    QStringList run(const fs::path& root) {
+    QStringList run(const fs::path& root, qsizetype mostFiles) {
         m_pending.push_back({root, {}, 0});
+        int depth = 0;
+        qsizetype firstOfLevel = 0;
         // Level by level, so that one huge folder cannot use up the limit before its neighbours are seen.
-        for (; !m_pending.empty() && !m_progress->cancelled(); m_pending.pop_front()) {
-            if (m_files.size() + m_foldersSeen++ > mostFilesInInput) {
-                report({}, QString("holds more than %1 files, so the deepest were left. Open only the part you need.")
-                               .arg(mostFilesInInput));
-                break;
+        while (!m_pending.empty() && !m_progress->cancelled()) {
+            Folder folder = std::move(m_pending.front());
+            m_pending.pop_front();
+            if (std::exchange(depth, folder.depth) != folder.depth) {
+                firstOfLevel = m_files.size();
             }
-            list(m_pending.front());
+            list(std::move(folder));
+            if (m_files.size() + m_foldersSeen++ > mostFiles) {
+                report(
+                    leaveFullestFolder(firstOfLevel),
+                    QString(
+                        "takes the input past %1 files, so its deepest files were left. Open only the part you need.")
+                        .arg(mostFiles));
+            }
         }
         m_files.sort();
         return m_files;
@@ -43,6 +73,18 @@ private:
     };
 
     void report(const QString& file, const QString& message) { m_problems->push_back({file, message}); }
+
+    /// Drops what it holds from the level being listed on, and names it. Reading a part of that level would take
+    /// minutes and give an arbitrary sample.
+    QString leaveFullestFolder(qsizetype firstOfLevel) {
+        QStringList level = m_files.sliced(firstOfLevel);
+        const QString fullest = fullestFolder(level);
+        level.removeIf([&](const QString& file) { return file.startsWith(fullest); });
+        m_files = m_files.first(firstOfLevel) + level;
+        std::erase_if(m_pending,
+                      [&](const Folder& folder) { return QString(folder.relative + '/').startsWith(fullest); });
+        return fullest.section('/', 0, -2);
+    }
 
     void list(Folder folder) {
         std::error_code error;
@@ -105,8 +147,9 @@ private:
 
 } // namespace
 
-QStringList walkFolder(const QString& folder, const Progress& progress, std::vector<Problem>& problems) {
-    return Walk(progress, problems).run(QFile::encodeName(folder).toStdString());
+QStringList walkFolder(const QString& folder, const Progress& progress, std::vector<Problem>& problems,
+                       qsizetype mostFiles) {
+    return Walk(progress, problems).run(QFile::encodeName(folder).toStdString(), mostFiles);
 }
 
 } // namespace oddnode

@@ -16,6 +16,7 @@ constexpr qsizetype mostFilesInInput = 500'000;
 ///
 /// A symbolic link is followed only in the top two levels, where admins link nodes and logs into place. Deeper ones,
 /// as in an unpacked sosreport, would lead to this machine's own files.
-QStringList walkFolder(const QString& folder, const Progress& progress, std::vector<Problem>& problems);
+QStringList walkFolder(const QString& folder, const Progress& progress, std::vector<Problem>& problems,
+                       qsizetype mostFiles = mostFilesInInput);
 
 } // namespace oddnode

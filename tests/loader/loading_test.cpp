@@ -302,6 +302,26 @@ private slots:
         verifyRefusal("a2/many", "more than 50000");
     }
 
+    void leavesOnlyTheFolderThatOverfillsAnInput() {
+        const QStringList wanted{"a1/var/log/old/messages", "a2/ps.txt", "a2/var/log/messages"};
+        for (const QString& file : wanted) {
+            writeFile(at("f/" + file), "x");
+        }
+        for (int index = 0; index < 200; ++index) {
+            writeFile(at(QString("f/a2/spool/%1/%2").arg(index % 10).arg(index)), "x");
+        }
+        std::vector<Problem> found;
+        QCOMPARE(walkFolder(at("f"), Progress(), found, 100), wanted);
+        QCOMPARE(found.size(), 1U);
+        QCOMPARE(found.front().file, "a2/spool");
+        QVERIFY(found.front().message.contains("past 100 files"));
+
+        found.clear();
+        QCOMPARE(walkFolder(at("f/a2/spool"), Progress(), found, 100), QStringList());
+        QCOMPARE(found.size(), 1U);
+        QCOMPARE(found.front().file, "");
+    }
+
     void saysWhatIsMissingOrEmpty() {
         QDir().mkpath(at("empty"));
         QVERIFY(problems(*open({"nowhere"})).contains("nowhere: cannot be read"));
