@@ -3,7 +3,7 @@
 import os
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,11 +36,15 @@ def run_once(command: Command, scratch: Path) -> Cost:
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
+def quickest(costs: Iterable[Cost]) -> Cost:
+    return min(costs, key=lambda cost: cost.wall)
+
+
 def best_of(runs: int, command: Command, scratch: Path) -> Cost:
-    return min((run_once(command, scratch) for _ in range(runs)), key=lambda cost: cost.wall)
+    return quickest(run_once(command, scratch) for _ in range(runs))
 
 
 def best_in_turns(rounds: int, commands: Sequence[Command], scratch: Path) -> list[Cost]:
     """Each command's best, with the commands taking turns so that a slow spell of the machine hits them all."""
     costs = [[run_once(command, scratch) for command in commands] for _ in range(rounds)]
-    return [min(runs, key=lambda cost: cost.wall) for runs in zip(*costs)]
+    return [quickest(runs) for runs in zip(*costs)]
